@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.20)
+project(croplet VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "TensorFlow's DecodeAndCropJpeg and ExtractGlimpse on the CPU, exact and fast")
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(top_level ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  option(BUILD_TESTING "Build the tests (needs Criterion)" ON)
+else()
+  set(top_level OFF)
+endif()
+
+option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
+option(CROPLET_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CROPLET_WERROR}>:-Werror>)
+
+find_package(JPEG REQUIRED)
+find_package(Threads REQUIRED)
+if(CROPLET_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS C)
+endif()
+
+include(cmake/library.cmake)
+add_subdirectory(kernels)
+
+if(top_level AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+# The shared and static libraries, made from the same objects: one set compiled for the baseline CPU, and one more for
+# each instruction set.
+
+set(croplet_isas portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND croplet_isas avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  list(APPEND croplet_isas neon)
+endif()
+set(croplet_flags_avx2 -mavx2 -mbmi -mbmi2 -mfma -mf16c -mmovbe -mlzcnt -mpopcnt)
+set(croplet_flags_avx512 ${croplet_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2)
+
+# What code needs in order to include the library's private headers.
+add_library(croplet_internals INTERFACE)
+target_include_directories(croplet_internals INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR})
+
+set(croplet_dependencies JPEG::JPEG Threads::Threads m $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)
+set(croplet_objects)
+foreach(isa IN ITEMS baseline ${croplet_isas})
+  string(TOUPPER ${isa} upper_isa)
+  add_library(croplet_${isa} OBJECT)
+  target_link_libraries(croplet_${isa} PRIVATE croplet_internals ${croplet_dependencies})
+  target_compile_definitions(croplet_${isa} PRIVATE CROPLET_TARGET_${upper_isa} CROPLET_VERSION="${PROJECT_VERSION}")
+  # Fusing only where the source says so keeps float results the same on every compiler.
+  target_compile_options(croplet_${isa} PRIVATE ${croplet_flags_${isa}} -ffp-contract=off -fno-math-errno)
+  list(APPEND croplet_objects $<TARGET_OBJECTS:croplet_${isa}>)
+endforeach()
+
+# croplet_sources(BASELINE files... PER_ISA files...)
+function(croplet_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 sources "" "" "BASELINE;PER_ISA")
+  target_sources(croplet_baseline PRIVATE ${sources_BASELINE})
+  foreach(isa IN LISTS croplet_isas)
+    target_sources(croplet_${isa} PRIVATE ${sources_PER_ISA})
+  endforeach()
+endfunction()
+
+add_library(croplet SHARED ${croplet_objects})
+add_library(croplet_static STATIC ${croplet_objects})
+foreach(library IN ITEMS croplet croplet_static)
+  add_library(croplet::${library} ALIAS ${library})
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${croplet_dependencies})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME croplet LINKER_LANGUAGE C)
+endforeach()
+set_target_properties(croplet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,8 @@
+// croplet: TensorFlow's image input ops on the CPU. This header includes the whole C interface.
+#ifndef CROPLET_CROPLET_H
+#define CROPLET_CROPLET_H
+
+#include <croplet/context.h>
+#include <croplet/jpeg.h>
+
+#endif

@@ -1,0 +1,20 @@
+// Small things that every kernel uses.
+#ifndef CROPLET_CORE_COMMON_H
+#define CROPLET_CORE_COMMON_H
+
+#include <stddef.h>
+
+#define CROPLET_INLINE static inline __attribute__((always_inline))
+#define CROPLET_UNROLL _Pragma("GCC unroll 16")
+#define CROPLET_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define CROPLET_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define CROPLET_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CROPLET_CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+#define CROPLET_ROUND_UP(a, b) (CROPLET_CEIL_DIV(a, b) * (b))
+#define CROPLET_COUNT(array) (sizeof(array) / sizeof *(array))
+
+// No vector is wider, and no cache line that matters.
+enum { CROPLET_ALIGNMENT = 64 };
+
+#endif

@@ -1,0 +1,91 @@
+#include "core/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/parallel.h"
+
+static const croplet_limits default_limits = {
+    .max_pixels = UINT64_C(1) << 29, .max_scans = 256, .max_memory_bytes = UINT64_C(1) << 31};
+
+void croplet_context_init(croplet_context *ctx, croplet_isa isa) {
+  *ctx = (croplet_context){.isa = isa, .limits = default_limits, .threads = 1};
+}
+
+croplet_context *croplet_context_create(int threads) {
+  if (threads < 0) return NULL;
+  croplet_context *ctx = aligned_alloc(_Alignof(croplet_context), sizeof *ctx);
+  if (!ctx) return NULL;
+  croplet_context_init(ctx, croplet_default_isa());
+  croplet_context_set_pool(ctx, NULL, NULL, threads);
+  return ctx;
+}
+
+void croplet_context_destroy(croplet_context *ctx) {
+  if (!ctx) return;
+  croplet_release_workers(ctx);
+  croplet_release_scratch(ctx);
+  free(ctx);
+}
+
+void croplet_begin_call(croplet_context *ctx) {
+  ctx->status = CROPLET_OK;
+  ctx->message[0] = '\0';
+}
+
+croplet_status croplet_end_call(croplet_context *ctx, croplet_status status) {
+  croplet_trim_scratch(ctx);
+  ctx->status = status;
+  if (status == CROPLET_OK) ctx->message[0] = '\0';
+  return status;
+}
+
+croplet_status croplet_fail(croplet_context *ctx, croplet_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(ctx->message, sizeof ctx->message, format, arguments);
+  va_end(arguments);
+  return ctx->status = status;
+}
+
+const char *croplet_error_message(const croplet_context *ctx) { return ctx ? ctx->message : "the context is null"; }
+
+const char *croplet_status_name(croplet_status status) {
+  static const char *const names[] = {"ok",      "invalid argument", "bad window", "not a JPEG",   "truncated",
+                                      "corrupt", "unsupported",      "over limit", "out of memory"};
+  return (size_t)status < CROPLET_COUNT(names) ? names[status] : "unknown status";
+}
+
+const char *croplet_version(void) { return CROPLET_VERSION; }
+
+const char *croplet_context_isa(const croplet_context *ctx) {
+  return croplet_isa_names[ctx ? ctx->isa : croplet_default_isa()];
+}
+
+croplet_status croplet_context_set_isa(croplet_context *ctx, const char *name) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  if (!name) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the instruction set's name is null");
+  croplet_isa isa = croplet_isa_named(name);
+  if (isa == CROPLET_ISA_COUNT)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT,
+                        "the instruction set must be portable, avx2, avx512 or neon, not \"%.32s\"", name);
+  if (!croplet_cpu_has(isa)) return croplet_fail(ctx, CROPLET_UNSUPPORTED, "this CPU lacks %s", name);
+  ctx->isa = isa;
+  return CROPLET_OK;
+}
+
+croplet_limits croplet_context_limits(const croplet_context *ctx) { return ctx ? ctx->limits : default_limits; }
+
+croplet_status croplet_context_set_limits(croplet_context *ctx, croplet_limits limits) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  const char *zero = !limits.max_pixels         ? "max_pixels"
+                     : !limits.max_scans        ? "max_scans"
+                     : !limits.max_memory_bytes ? "max_memory_bytes"
+                                                : NULL;
+  if (zero) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s must be positive, not 0", zero);
+  ctx->limits = limits;
+  return CROPLET_OK;
+}

@@ -1,0 +1,46 @@
+// The inside of a context, and how calls report failures.
+#ifndef CROPLET_CORE_CONTEXT_H
+#define CROPLET_CORE_CONTEXT_H
+
+#include <croplet/context.h>
+
+#include "core/common.h"
+#include "core/isa.h"
+#include "core/scratch.h"
+
+struct croplet_context {
+  _Alignas(2 * CROPLET_ALIGNMENT) croplet_isa isa;  // aligned so that workers share no pair of cache lines
+  croplet_limits limits;
+
+  int threads;
+  croplet_pool_run *pool_run;
+  void *pool;
+  croplet_context *workers;  // `threads` single-threaded contexts, made by the first parallel call
+
+  croplet_scratch_buffer scratch[CROPLET_SCRATCH_COUNT];
+  uint64_t call_memory_bytes;
+
+  int jpeg_source;  // the croplet_jpeg_source of the last decode, for tests and benchmarks
+  croplet_status status;
+  char message[CROPLET_MESSAGE_SIZE];
+};
+
+void croplet_context_init(croplet_context *ctx, croplet_isa isa);
+
+// Every public operation runs between these two, and so does each item of a batch, on its worker. croplet_end_call
+// returns `status`.
+void croplet_begin_call(croplet_context *ctx);
+croplet_status croplet_end_call(croplet_context *ctx, croplet_status status);
+
+// Records a failure and returns `status`. The arguments may not point into ctx->message.
+__attribute__((format(printf, 3, 4), cold)) croplet_status croplet_fail(croplet_context *ctx, croplet_status status,
+                                                                        const char *format, ...);
+
+// Returns from the calling function if `call` fails.
+#define CROPLET_TRY(call)                  \
+  do {                                     \
+    croplet_status tried = (call);         \
+    if (tried != CROPLET_OK) return tried; \
+  } while (0)
+
+#endif

@@ -1,0 +1,172 @@
+#include "core/parallel.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 1024 };
+
+#ifdef _OPENMP
+#include <omp.h>
+#include <pthread.h>
+
+static int default_threads(void) { return omp_get_max_threads(); }
+static bool can_start_threads(void) { return !omp_in_parallel(); }
+
+static void run_on_openmp(size_t count, void (*job)(void *, size_t), void *argument) {
+#pragma omp parallel num_threads((int)count)
+  job(argument, (size_t)omp_get_thread_num());
+}
+
+#ifndef __clang__
+// A forked child inherits libgomp's record of idle threads but not the threads, and would wait for them for ever.
+// Dismissing them first lets parent and child each start their own. LLVM's runtime handles fork itself.
+static void dismiss_idle_threads(void) { omp_pause_resource(omp_pause_soft, omp_get_initial_device()); }
+__attribute__((constructor)) static void watch_for_fork(void) { pthread_atfork(dismiss_idle_threads, NULL, NULL); }
+#endif
+
+#else
+static int default_threads(void) { return 1; }
+static bool can_start_threads(void) { return false; }
+static void run_on_openmp(size_t count, void (*job)(void *, size_t), void *argument) {
+  for (size_t i = 0; i < count; i++) job(argument, i);
+}
+#endif
+
+int croplet_usable_threads(const croplet_context *ctx) {
+  return ctx->threads > 1 && (ctx->pool_run || can_start_threads()) ? ctx->threads : 1;
+}
+
+void croplet_release_workers(croplet_context *ctx) {
+  if (!ctx->workers) return;
+  for (int i = 0; i < ctx->threads; i++) croplet_release_scratch(&ctx->workers[i]);
+  free(ctx->workers);
+  ctx->workers = NULL;
+}
+
+croplet_status croplet_context_set_pool(croplet_context *ctx, croplet_pool_run *run, void *pool, int threads) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  if (threads < 0) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "threads must be 0 or more, not %d", threads);
+  if (!threads) threads = default_threads();
+  threads = CROPLET_MIN(threads, MAX_THREADS);
+  if (threads != ctx->threads) croplet_release_workers(ctx);
+  ctx->threads = threads;
+  ctx->pool_run = run;
+  ctx->pool = pool;
+  return CROPLET_OK;
+}
+
+// The lowest index that failed on one thread. Indices only rise there, so it is the first.
+typedef struct {
+  size_t index;
+  croplet_status status;
+  char message[CROPLET_MESSAGE_SIZE];
+} failure;
+
+typedef struct {
+  croplet_task *task;
+  void *argument;
+  size_t count;
+  croplet_context *workers;
+  failure lowest;  // guarded by `reporting`, which only a thread that saw a failure takes, once
+  atomic_flag reporting;
+  _Alignas(2 * CROPLET_ALIGNMENT) atomic_size_t next;
+} loop;
+
+static void run_tasks(loop *self, croplet_context *worker) {
+  failure first = {.status = CROPLET_OK};
+  for (size_t i; (i = atomic_fetch_add_explicit(&self->next, 1, memory_order_relaxed)) < self->count;) {
+    croplet_status status = self->task(worker, i, self->argument);
+    if (status == CROPLET_OK || first.status != CROPLET_OK) continue;
+    first.index = i;
+    first.status = status;
+    memcpy(first.message, worker->message, sizeof first.message);
+  }
+  if (first.status == CROPLET_OK) return;
+  while (atomic_flag_test_and_set(&self->reporting)) continue;
+  if (self->lowest.status == CROPLET_OK || first.index < self->lowest.index) self->lowest = first;
+  atomic_flag_clear(&self->reporting);
+}
+
+static void run_worker(void *argument, size_t i) {
+  loop *self = argument;
+  run_tasks(self, &self->workers[i]);
+  if (self->workers[i].call_memory_bytes) croplet_trim_scratch(&self->workers[i]);
+}
+
+// Without memory for workers the loop still runs, on one thread.
+static bool prepare_workers(croplet_context *ctx, int count) {
+  if (!ctx->workers) {
+    ctx->workers = aligned_alloc(_Alignof(croplet_context), (size_t)ctx->threads * sizeof *ctx->workers);
+    if (!ctx->workers) return false;
+    for (int i = 0; i < ctx->threads; i++) croplet_context_init(&ctx->workers[i], ctx->isa);
+  }
+  for (int i = 0; i < count; i++) {
+    ctx->workers[i].isa = ctx->isa;
+    ctx->workers[i].limits = ctx->limits;
+  }
+  return true;
+}
+
+croplet_status croplet_parallel_for(croplet_context *ctx, int threads, size_t count, croplet_task *task,
+                                    void *argument) {
+  loop self = {.task = task, .argument = argument, .count = count, .reporting = ATOMIC_FLAG_INIT};
+  int usable = croplet_usable_threads(ctx);
+  threads = CROPLET_MIN(threads, usable);
+  if ((size_t)threads > count) threads = (int)count;
+  if (threads > 1 && prepare_workers(ctx, threads)) {
+    self.workers = ctx->workers;
+    if (ctx->pool_run)
+      ctx->pool_run(ctx->pool, (size_t)threads, run_worker, &self);
+    else
+      run_on_openmp((size_t)threads, run_worker, &self);
+  } else {
+    run_tasks(&self, ctx);
+  }
+  if (self.lowest.status == CROPLET_OK) return CROPLET_OK;
+  return croplet_fail(ctx, self.lowest.status, "%s", self.lowest.message);
+}
+
+typedef struct {
+  croplet_batch batch;
+  croplet_task *task;
+  void *argument;
+} batch_call;
+
+static char *field_of(const croplet_batch *batch, size_t index, size_t offset) {
+  return (char *)batch->items + index * batch->item_size + offset;
+}
+
+static void record_outcome(const croplet_batch *batch, size_t index, const croplet_context *from) {
+  memcpy(field_of(batch, index, batch->status_offset), &from->status, sizeof from->status);
+  memcpy(field_of(batch, index, batch->message_offset), from->message, strlen(from->message) + 1);
+}
+
+static croplet_status run_item(croplet_context *worker, size_t index, void *argument) {
+  const batch_call *call = argument;
+  croplet_begin_call(worker);
+  croplet_end_call(worker, call->task(worker, index, call->argument));
+  record_outcome(&call->batch, index, worker);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, int threads, croplet_batch batch,
+                                 croplet_task *task, void *argument) {
+  if (!batch.items && batch.count)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "items is null, but count is %zu", batch.count);
+  if (checked != CROPLET_OK) {
+    for (size_t i = 0; i < batch.count; i++) record_outcome(&batch, i, ctx);
+    return croplet_end_call(ctx, checked);
+  }
+  croplet_parallel_for(ctx, threads, batch.count, run_item, &(batch_call){batch, task, argument});
+  if (ctx->workers && batch.count > 1) croplet_trim_scratch(ctx);
+  for (size_t i = 0; i < batch.count; i++) {
+    croplet_status status;
+    memcpy(&status, field_of(&batch, i, batch.status_offset), sizeof status);
+    if (status != CROPLET_OK)
+      return croplet_fail(ctx, status, "item %zu: %s", i, field_of(&batch, i, batch.message_offset));
+  }
+  croplet_begin_call(ctx);
+  return CROPLET_OK;
+}

@@ -1,0 +1,50 @@
+// Working memory that a context keeps between calls, and the count of it against max_memory_bytes.
+#ifndef CROPLET_CORE_SCRATCH_H
+#define CROPLET_CORE_SCRATCH_H
+
+#include <croplet/context.h>
+
+// Buffers that are in use at the same time need different slots.
+typedef enum {
+  // For the operators other than the JPEG decoder, which they may call while they hold these.
+  CROPLET_SCRATCH_OP_IMAGE,
+  CROPLET_SCRATCH_OP_TABLES,
+  CROPLET_SCRATCH_OP_ROWS,
+
+  CROPLET_SCRATCH_HUFFMAN_TABLES,
+  CROPLET_SCRATCH_PIECE,
+  CROPLET_SCRATCH_SPANS,
+  CROPLET_SCRATCH_INTERVALS,
+  CROPLET_SCRATCH_WINDOW_BITS,
+  CROPLET_SCRATCH_WINDOW_BLOCKS,
+  CROPLET_SCRATCH_NONZERO_MASKS,
+  CROPLET_SCRATCH_SAMPLES,
+  CROPLET_SCRATCH_UNTURNED,
+  CROPLET_SCRATCH_COUNT
+} croplet_scratch_slot;
+
+typedef struct {
+  void *memory;
+  size_t capacity;
+  size_t call_bytes;  // the most that the current call has asked for
+} croplet_scratch_buffer;
+
+// At least `bytes`, aligned to CROPLET_ALIGNMENT and valid until the slot is asked for again or the call ends. The
+// contents are unspecified. NULL, with the failure in ctx->status, when the limit or the allocator refuses.
+void *croplet_scratch(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes);
+
+// The same, for a buffer that grows as it fills: its first `kept_bytes` survive.
+void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes, size_t kept_bytes);
+
+// The same, for a cache: all zeros when new, and otherwise as the last call left it.
+void *croplet_scratch_cache(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes);
+
+// Counts memory that the call gets elsewhere.
+croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes);
+
+// Ends a call's count, and frees large buffers that the call had little use for.
+void croplet_trim_scratch(croplet_context *ctx);
+
+void croplet_release_scratch(croplet_context *ctx);
+
+#endif

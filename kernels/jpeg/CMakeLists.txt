@@ -1,0 +1,1 @@
+croplet_sources(BASELINE ../../attrs/jpeg.c PER_ISA color.c)
