@@ -4,5 +4,6 @@
 
 #include <croplet/context.h>
 #include <croplet/jpeg.h>
+#include <croplet/resize.h>
 
 #endif

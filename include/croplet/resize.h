@@ -1,0 +1,130 @@
+// From JPEG bytes to a model's input in one call: decode, crop, resize, flip and normalise.
+#ifndef CROPLET_RESIZE_H
+#define CROPLET_RESIZE_H
+
+#include <croplet/jpeg.h>
+#include <croplet/tensor.h>
+#include <croplet/windows.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Start from croplet_resize_defaults(), which give tf.image.resize's bilinear result. Wherever a call takes attrs, NULL
+// means the defaults. Flags are 0 or 1.
+typedef struct croplet_resize_attrs {
+  uint32_t struct_size;
+  int32_t antialias;           // widen the filter when reducing, as Pillow and torchvision do; needs half_pixel_centers
+  int32_t half_pixel_centers;  // as in TensorFlow's ResizeBilinear, but on by default, as in tf.image.resize
+  int32_t align_corners;       // as in ResizeBilinear; needs half_pixel_centers off
+  int32_t auto_ratio;  // decode at a greater ratio if that leaves enough pixels: faster, but it changes the result
+  int32_t layout;      // a croplet_layout; NHWC by default
+  int32_t dtype;       // a croplet_dtype; float32 by default. uint8 is rounded to nearest and cannot be normalised
+  // Output channel c holds (pixel * scale - mean[c]) / stddev[c]; by default the pixel, 0 to 255. With other than three
+  // channels, the three means must be equal, and so must the deviations.
+  float scale, mean[3], stddev[3];
+} croplet_resize_attrs;
+
+// Writes the defaults into the first `size` bytes of `attrs`. For bindings.
+CROPLET_API void croplet_resize_attrs_init(croplet_resize_attrs *attrs, size_t size);
+
+static inline croplet_resize_attrs croplet_resize_defaults(void) {
+  croplet_resize_attrs attrs;
+  croplet_resize_attrs_init(&attrs, sizeof attrs);
+  return attrs;
+}
+
+static inline croplet_resize_attrs croplet_resize_with_antialias(croplet_resize_attrs attrs, bool value) {
+  attrs.antialias = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_half_pixel_centers(croplet_resize_attrs attrs, bool value) {
+  attrs.half_pixel_centers = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_align_corners(croplet_resize_attrs attrs, bool value) {
+  attrs.align_corners = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_auto_ratio(croplet_resize_attrs attrs, bool value) {
+  attrs.auto_ratio = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_layout(croplet_resize_attrs attrs, croplet_layout value) {
+  attrs.layout = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_dtype(croplet_resize_attrs attrs, croplet_dtype value) {
+  attrs.dtype = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_scale(croplet_resize_attrs attrs, float value) {
+  attrs.scale = value;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_mean(croplet_resize_attrs attrs, float first, float second,
+                                                            float third) {
+  attrs.mean[0] = first;
+  attrs.mean[1] = second;
+  attrs.mean[2] = third;
+  return attrs;
+}
+static inline croplet_resize_attrs croplet_resize_with_stddev(croplet_resize_attrs attrs, float first, float second,
+                                                              float third) {
+  attrs.stddev[0] = first;
+  attrs.stddev[1] = second;
+  attrs.stddev[2] = third;
+  return attrs;
+}
+
+// Checks attrs as every call that takes them does.
+CROPLET_API croplet_status croplet_check_resize_attrs(croplet_context *ctx, const croplet_resize_attrs *attrs);
+
+// Sets *bytes to the size of an output of `count` images. It refuses what the calls below would refuse, images over
+// max_pixels included, so that the result is safe to allocate.
+CROPLET_API croplet_status croplet_resize_output_size(croplet_context *ctx, size_t count, int32_t height, int32_t width,
+                                                      int32_t channels, const croplet_resize_attrs *attrs,
+                                                      size_t *bytes);
+
+// A packed tensor in the caller's memory, in the attrs' layout and type, and aligned for that type.
+typedef struct croplet_resize_output {
+  void *data;
+  size_t capacity;        // in bytes
+  int32_t height, width;  // of each image
+} croplet_resize_output;
+
+typedef struct croplet_resize_item {
+  const void *bytes;
+  size_t size;
+  croplet_window window;  // as in croplet_decode_and_crop_jpeg, whatever auto_ratio chooses; may be CROPLET_WHOLE_IMAGE
+  int32_t flip;           // mirror the result left to right
+  // Set by the call:
+  croplet_status status;
+  char message[CROPLET_MESSAGE_SIZE];
+} croplet_resize_item;
+
+// Writes item i to image i of `output`, on the context's threads. The images have one channel if jpeg_attrs->channels
+// is 1, and otherwise three. An item that fails leaves zeros in its image and does not stop the others; the call
+// returns the first failed item's status. If the attrs or the output are refused, every item gets that status and
+// nothing is written.
+CROPLET_API croplet_status croplet_decode_crop_resize(croplet_context *ctx, croplet_resize_item *items, size_t count,
+                                                      const croplet_jpeg_attrs *jpeg_attrs,
+                                                      const croplet_resize_attrs *attrs, croplet_resize_output output);
+
+// A packed NHWC tensor, aligned for its type.
+typedef struct croplet_resize_input {
+  const void *data;
+  size_t count;
+  int32_t height, width, channels;
+  int32_t dtype;  // CROPLET_UINT8 or CROPLET_FLOAT32
+} croplet_resize_input;
+
+// Resizes images that are already in memory, with any number of channels. `output` may not overlap `input`.
+CROPLET_API croplet_status croplet_resize(croplet_context *ctx, croplet_resize_input input,
+                                          const croplet_resize_attrs *attrs, croplet_resize_output output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

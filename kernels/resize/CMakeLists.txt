@@ -1,0 +1,1 @@
+croplet_sources(BASELINE ../../attrs/resize.c ../../attrs/tensor.c windows.c)
