@@ -14,6 +14,7 @@ else()
 endif()
 
 option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
+option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
 option(CROPLET_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -29,10 +30,18 @@ if(CROPLET_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS C)
 endif()
 
+if(CROPLET_FUZZ)
+  include(fuzz/fuzzer.cmake)
+endif()
+
 include(cmake/library.cmake)
 add_subdirectory(kernels)
 
 if(top_level AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(CROPLET_FUZZ)
+  add_subdirectory(fuzz)
 endif()
