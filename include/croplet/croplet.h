@@ -3,7 +3,10 @@
 #define CROPLET_CROPLET_H
 
 #include <croplet/context.h>
+#include <croplet/glimpse.h>
 #include <croplet/jpeg.h>
+#include <croplet/lrn.h>
 #include <croplet/resize.h>
+#include <croplet/tile.h>
 
 #endif

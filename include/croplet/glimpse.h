@@ -1,0 +1,154 @@
+// ExtractGlimpse and ExtractGlimpseV2: a window of each image of a batch, padded with noise where it leaves the image.
+#ifndef CROPLET_GLIMPSE_H
+#define CROPLET_GLIMPSE_H
+
+#include <croplet/context.h>
+#include <croplet/jpeg.h>
+#include <croplet/tensor.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum croplet_noise {
+  CROPLET_NOISE_UNSET = 0,     // uniform_noise chooses
+  CROPLET_NOISE_UNIFORM = 1,   // between the image's least and greatest values, all channels together
+  CROPLET_NOISE_GAUSSIAN = 2,  // with each channel's mean and deviation, clamped to its range
+  CROPLET_NOISE_ZERO = 3
+} croplet_noise;
+
+// Start from croplet_glimpse_defaults(). Wherever a call takes attrs, NULL means the defaults. Flags are 0 or 1.
+typedef struct croplet_glimpse_attrs {
+  uint32_t struct_size;
+  int32_t centered;       // offsets count from the image's centre (default), not from its top left corner
+  int32_t normalized;     // offsets are fractions of the image (default), not pixels
+  int32_t uniform_noise;  // while `noise` is unset: uniform (default) or else Gaussian
+  int32_t noise;          // a croplet_noise; unset by default
+  uint32_t alignment;     // not read: it keeps `seed` at one offset on every ABI
+  uint64_t seed;          // 0 (default) draws fresh noise; any other gives the same on every call, CPU and thread count
+} croplet_glimpse_attrs;
+
+// Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_glimpse_defaults().
+CROPLET_API void croplet_glimpse_attrs_init(croplet_glimpse_attrs *attrs, size_t size);
+
+static inline croplet_glimpse_attrs croplet_glimpse_defaults(void) {
+  croplet_glimpse_attrs attrs;
+  croplet_glimpse_attrs_init(&attrs, sizeof attrs);
+  return attrs;
+}
+
+static inline croplet_glimpse_attrs croplet_glimpse_with_centered(croplet_glimpse_attrs attrs, bool value) {
+  attrs.centered = value;
+  return attrs;
+}
+static inline croplet_glimpse_attrs croplet_glimpse_with_normalized(croplet_glimpse_attrs attrs, bool value) {
+  attrs.normalized = value;
+  return attrs;
+}
+static inline croplet_glimpse_attrs croplet_glimpse_with_uniform_noise(croplet_glimpse_attrs attrs, bool value) {
+  attrs.uniform_noise = value;
+  return attrs;
+}
+static inline croplet_glimpse_attrs croplet_glimpse_with_noise(croplet_glimpse_attrs attrs, croplet_noise value) {
+  attrs.noise = value;
+  return attrs;
+}
+static inline croplet_glimpse_attrs croplet_glimpse_with_seed(croplet_glimpse_attrs attrs, uint64_t value) {
+  attrs.seed = value;
+  return attrs;
+}
+
+// Reads TensorFlow's attribute string: "", "uniform", "gaussian" or "zero".
+CROPLET_API croplet_status croplet_parse_noise(croplet_context *ctx, const char *name, croplet_noise *noise);
+
+// Checks attrs as every call that takes them does.
+CROPLET_API croplet_status croplet_check_glimpse_attrs(croplet_context *ctx, const croplet_glimpse_attrs *attrs);
+
+// Images as [batch, height, width, channels]. Any extent may be 0.
+typedef struct croplet_glimpse_input {
+  const void *pixels;  // aligned for the type; may be NULL if there are none
+  size_t size;         // the bytes that may be read
+  size_t row_stride;   // in bytes; 0 means packed. Each image starts `height` rows after the one before
+  int64_t batch, height, width, channels;
+  int32_t dtype;  // CROPLET_FLOAT32 or CROPLET_UINT8
+} croplet_glimpse_input;
+
+// TensorFlow's `size` and `offsets`.
+typedef struct croplet_glimpse_request {
+  int64_t height, width;  // of each glimpse; their product is limited by max_pixels
+  const float *offsets;   // `count` pairs (y, x). A NaN or an infinity gives a glimpse that is all padding
+  size_t count;           // one for each image, or any number for a JPEG file
+} croplet_glimpse_request;
+
+// Room for [count, height, width, channels] of the input's type, not overlapping the input. Bytes between rows are
+// never written.
+typedef struct croplet_glimpse_output {
+  void *pixels;       // aligned for the type; may be NULL if there are none
+  size_t capacity;    // in bytes
+  size_t row_stride;  // in bytes; 0 means packed. Each glimpse starts `height` rows after the one before
+} croplet_glimpse_output;
+
+// Sets *bytes to the size of the packed output, and refuses the shapes that a call would refuse. Of the input it reads
+// only the extents and the type, and of the request not the offsets.
+CROPLET_API croplet_status croplet_glimpse_output_size(croplet_context *ctx, const croplet_glimpse_input *input,
+                                                       const croplet_glimpse_request *request, size_t *bytes);
+
+// The two versions differ only in where an offset puts the glimpse. The first always places its centre; the second
+// places its top left corner, unless offsets are both centred and normalized. A failed call writes nothing, unless it
+// ran out of working memory.
+CROPLET_API croplet_status croplet_extract_glimpse(croplet_context *ctx, const croplet_glimpse_input *input,
+                                                   const croplet_glimpse_request *request,
+                                                   const croplet_glimpse_attrs *attrs,
+                                                   const croplet_glimpse_output *output);
+CROPLET_API croplet_status croplet_extract_glimpse_v2(croplet_context *ctx, const croplet_glimpse_input *input,
+                                                      const croplet_glimpse_request *request,
+                                                      const croplet_glimpse_attrs *attrs,
+                                                      const croplet_glimpse_output *output);
+
+// The arguments of one call. Items may differ in every shape and type.
+typedef struct croplet_glimpse_item {
+  croplet_glimpse_input input;
+  croplet_glimpse_request request;
+  croplet_glimpse_output output;
+  // Set by the call:
+  croplet_status status;
+  char message[CROPLET_MESSAGE_SIZE];
+} croplet_glimpse_item;
+
+// Runs every item, whatever becomes of the others, on the context's threads. Returns the first failed item's status.
+// With a seed, items of one image each get the noise that they would get as one input.
+CROPLET_API croplet_status croplet_extract_glimpse_batch(croplet_context *ctx, croplet_glimpse_item *items,
+                                                         size_t count, const croplet_glimpse_attrs *attrs);
+CROPLET_API croplet_status croplet_extract_glimpse_v2_batch(croplet_context *ctx, croplet_glimpse_item *items,
+                                                            size_t count, const croplet_glimpse_attrs *attrs);
+
+// A JPEG file to take glimpses of: `opened` if that is not NULL, and otherwise `bytes`.
+typedef struct croplet_glimpse_jpeg {
+  const void *bytes;
+  size_t size;
+  const croplet_opened_jpeg *opened;
+  const croplet_jpeg_attrs *attrs;  // how to decode it; offsets refer to the image that these give
+} croplet_glimpse_jpeg;
+
+// As croplet_glimpse_output_size, from the file's headers. It also gives the output's channels.
+CROPLET_API croplet_status croplet_glimpse_from_jpeg_output_size(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
+                                                                 const croplet_glimpse_request *request,
+                                                                 int32_t *channels, size_t *bytes);
+
+// The uint8 glimpses of a batch that repeats the decoded image once for each offset. Only what they cover is decoded,
+// unless one needs uniform or Gaussian padding, whose statistics are the whole image's. After a failure the output is
+// unspecified.
+CROPLET_API croplet_status croplet_extract_glimpse_from_jpeg(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
+                                                             const croplet_glimpse_request *request,
+                                                             const croplet_glimpse_attrs *attrs,
+                                                             const croplet_glimpse_output *output);
+CROPLET_API croplet_status croplet_extract_glimpse_v2_from_jpeg(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
+                                                                const croplet_glimpse_request *request,
+                                                                const croplet_glimpse_attrs *attrs,
+                                                                const croplet_glimpse_output *output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

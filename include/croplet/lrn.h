@@ -1,0 +1,104 @@
+// Local response normalisation, as in Caffe. With n = local_size, and zeros outside the tensor:
+//
+//   across channels   y = x * (k + alpha / n * S)^-beta     S sums x^2 over the n channels around x
+//   within a channel  y = x * (1 + alpha / n^2 * S)^-beta   S sums x^2 over the n by n pixels around x
+#ifndef CROPLET_LRN_H
+#define CROPLET_LRN_H
+
+#include <croplet/context.h>
+#include <croplet/tensor.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum croplet_norm_region { CROPLET_ACROSS_CHANNELS = 0, CROPLET_WITHIN_CHANNEL = 1 } croplet_norm_region;
+
+// Kept so that a model's parameters survive a round trip. It changes no result.
+typedef enum croplet_lrn_engine {
+  CROPLET_ENGINE_DEFAULT = 0,
+  CROPLET_ENGINE_CAFFE = 1,
+  CROPLET_ENGINE_CUDNN = 2
+} croplet_lrn_engine;
+
+// Caffe's LRNParameter. Start from croplet_lrn_defaults(). Wherever a call takes attrs, NULL means the defaults.
+typedef struct croplet_lrn_attrs {
+  uint32_t struct_size;
+  int32_t local_size;   // positive and odd; 5 by default
+  float alpha;          // finite, like beta and k; 1 by default
+  float beta;           // 0.75 by default
+  float k;              // 1 by default
+  int32_t norm_region;  // a croplet_norm_region; across channels by default
+  int32_t engine;       // a croplet_lrn_engine
+  int32_t layout;       // a croplet_layout; CROPLET_NCHW by default
+} croplet_lrn_attrs;
+
+// Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_lrn_defaults().
+CROPLET_API void croplet_lrn_attrs_init(croplet_lrn_attrs *attrs, size_t size);
+
+static inline croplet_lrn_attrs croplet_lrn_defaults(void) {
+  croplet_lrn_attrs attrs;
+  croplet_lrn_attrs_init(&attrs, sizeof attrs);
+  return attrs;
+}
+
+static inline croplet_lrn_attrs croplet_lrn_with_local_size(croplet_lrn_attrs attrs, int32_t value) {
+  attrs.local_size = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_alpha(croplet_lrn_attrs attrs, float value) {
+  attrs.alpha = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_beta(croplet_lrn_attrs attrs, float value) {
+  attrs.beta = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_k(croplet_lrn_attrs attrs, float value) {
+  attrs.k = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_norm_region(croplet_lrn_attrs attrs, croplet_norm_region value) {
+  attrs.norm_region = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_engine(croplet_lrn_attrs attrs, croplet_lrn_engine value) {
+  attrs.engine = value;
+  return attrs;
+}
+static inline croplet_lrn_attrs croplet_lrn_with_layout(croplet_lrn_attrs attrs, croplet_layout value) {
+  attrs.layout = value;
+  return attrs;
+}
+
+// Reads Caffe's names: "ACROSS_CHANNELS" or "WITHIN_CHANNEL"; "DEFAULT", "CAFFE" or "CUDNN".
+CROPLET_API croplet_status croplet_parse_norm_region(croplet_context *ctx, const char *name,
+                                                     croplet_norm_region *region);
+CROPLET_API croplet_status croplet_parse_lrn_engine(croplet_context *ctx, const char *name, croplet_lrn_engine *engine);
+
+// Turns *attrs, which starts from croplet_lrn_defaults(), into TensorFlow's LRN with these attributes (whose defaults
+// there are 5, 1, 1 and 0.5): NHWC, across channels, with an alpha that is not divided by the window.
+CROPLET_API croplet_status croplet_lrn_attrs_from_tensorflow(croplet_context *ctx, int64_t depth_radius, float bias,
+                                                             float alpha, float beta, croplet_lrn_attrs *attrs);
+
+// Checks attrs as every call that takes them does.
+CROPLET_API croplet_status croplet_check_lrn_attrs(croplet_context *ctx, const croplet_lrn_attrs *attrs);
+
+// A packed float32 tensor of rank 4. Any extent may be 0.
+typedef struct croplet_lrn_input {
+  const float *data;     // may be NULL if there are no elements
+  size_t size;           // the bytes that may be read
+  const int64_t *shape;  // in the order of attrs.layout
+  size_t rank;
+} croplet_lrn_input;
+
+// `output` has the input's shape, holds `capacity` bytes and does not overlap the input. Results are within 1e-5 of the
+// formula, relatively, and every window is summed afresh, so a huge value touches only the windows that hold it.
+CROPLET_API croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input,
+                                       const croplet_lrn_attrs *attrs, float *output, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
