@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+
+add_executable(croplet-bench
+  main.c harness/files.c harness/session.c harness/timing.c
+  jpeg/baseline.c jpeg/check.c jpeg/crop_bench.c jpeg/pass.c jpeg/workloads.c
+  jpeg/pending.c ${croplet_objects}
+)
+target_include_directories(croplet-bench PRIVATE .)
+target_compile_definitions(croplet-bench PRIVATE _GNU_SOURCE
+  BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" BENCH_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
+target_link_libraries(croplet-bench PRIVATE croplet_static croplet_internals JPEG::JPEG PkgConfig::CJSON m)
+set_target_properties(croplet-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
