@@ -1,1 +1,3 @@
-croplet_sources(BASELINE ../../attrs/resize.c ../../attrs/tensor.c windows.c)
+croplet_sources(
+  BASELINE ../../attrs/resize.c ../../attrs/tensor.c across_floats.c filter.c resample.c resize.c windows.c
+  PER_ISA across_bytes.c down.c)
