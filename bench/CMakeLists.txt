@@ -4,6 +4,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 add_executable(croplet-bench
   main.c harness/files.c harness/session.c harness/timing.c
   jpeg/baseline.c jpeg/check.c jpeg/crop_bench.c jpeg/pass.c jpeg/workloads.c
+  resize/resize_bench.c
   jpeg/pending.c ${croplet_objects}
 )
 target_include_directories(croplet-bench PRIVATE .)

@@ -4,8 +4,9 @@
 #include <string.h>
 
 // Each is the function bench_<name>.
-#define COMMANDS(X)                               \
-  X(jpeg, "crops a second, beside libjpeg-turbo") \
+#define COMMANDS(X)                                  \
+  X(jpeg, "crops a second, beside libjpeg-turbo")    \
+  X(resize, "resizes a second, of images in memory") \
   /* end of the list */
 
 #define DECLARE(name, summary) int bench_##name(int argc, char **argv);
