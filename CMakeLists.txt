@@ -17,6 +17,7 @@ endif()
 
 option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
+option(CROPLET_COMMAND "Build the croplet command (needs libpng and cJSON)" ${top_level})
 option(CROPLET_BENCH "Build croplet-bench (needs cJSON)" ${testing})
 option(CROPLET_WERROR "Treat warnings as errors" OFF)
 
@@ -26,6 +27,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CROPLET_WERROR}>:-Werror>)
+# A parent project that chooses no build type still gets optimised kernels.
+add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 
 find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
@@ -39,6 +42,7 @@ endif()
 
 include(cmake/library.cmake)
 add_subdirectory(kernels)
+include(cmake/install.cmake)
 
 if(CROPLET_BENCH)
   add_subdirectory(bench)

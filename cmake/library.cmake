@@ -36,12 +36,21 @@ function(croplet_sources)
   endforeach()
 endfunction()
 
+# An installed static library must be linked with the very libjpeg and OpenMP runtime that it was compiled for, whatever
+# the user's compiler, so the package names their files.
+set(croplet_installed_dependencies ${JPEG_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} -lm)
+if(CROPLET_OPENMP)
+  list(PREPEND croplet_installed_dependencies ${OpenMP_C_LIBRARIES})
+endif()
+
 add_library(croplet SHARED ${croplet_objects})
 add_library(croplet_static STATIC ${croplet_objects})
 foreach(library IN ITEMS croplet croplet_static)
   add_library(croplet::${library} ALIAS ${library})
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE ${croplet_dependencies})
+  target_link_libraries(${library} PRIVATE
+    "$<BUILD_INTERFACE:${croplet_dependencies}>" "$<INSTALL_INTERFACE:${croplet_installed_dependencies}>")
   set_target_properties(${library} PROPERTIES OUTPUT_NAME croplet LINKER_LANGUAGE C)
 endforeach()
-set_target_properties(croplet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(croplet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH_USE_LINK_PATH ON)

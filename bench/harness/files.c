@@ -41,6 +41,17 @@ bench_files bench_load_jpegs(const bench_session *session) {
   return set;
 }
 
+bench_files bench_keep_files(bench_files set, const bool *wanted) {
+  size_t kept = 0;
+  for (size_t i = 0; i < set.count; i++) {
+    if (!wanted[i]) continue;
+    bench_file file = set.files[i];
+    set.files[i] = set.files[kept];
+    set.files[kept++] = file;
+  }
+  return (bench_files){set.files, kept};
+}
+
 void bench_free_files(bench_files *files) {
   for (size_t i = 0; i < files->count; i++) {
     free(files->files[i].path);

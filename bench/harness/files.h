@@ -20,6 +20,9 @@ typedef struct {
 // name. Exits if there are none.
 bench_files bench_load_jpegs(const bench_session *session);
 
+// Moves the wanted files to the front of `set`, and returns that part of it.
+bench_files bench_keep_files(bench_files set, const bool *wanted);
+
 void bench_free_files(bench_files *files);
 
 #endif

@@ -59,7 +59,7 @@ static bool check_file(croplet_context *ctx, const bench_recipe *recipes, size_t
 
 // libjpeg-turbo's SIMD code overflows on sharp edges, so the reference is its plain C. A process chooses between the
 // two only once, hence the child.
-size_t bench_check_files(croplet_context *ctx, const bench_recipe *recipes, size_t recipe_count, bench_files set) {
+bench_files bench_check_files(croplet_context *ctx, const bench_recipe *recipes, size_t recipe_count, bench_files set) {
   bool *usable = mmap(NULL, set.count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   fflush(stdout);
   pid_t child = usable == MAP_FAILED ? -1 : fork();
@@ -72,13 +72,7 @@ size_t bench_check_files(croplet_context *ctx, const bench_recipe *recipes, size
   int status;
   if (waitpid(child, &status, 0) < 0 || status) errx(EXIT_FAILURE, "the check of the outputs failed");
 
-  size_t kept = 0;
-  for (size_t i = 0; i < set.count; i++) {
-    if (!usable[i]) continue;
-    bench_file file = set.files[i];
-    set.files[i] = set.files[kept];
-    set.files[kept++] = file;
-  }
+  bench_files kept = bench_keep_files(set, usable);
   munmap(usable, set.count);
   return kept;
 }

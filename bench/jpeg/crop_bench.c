@@ -5,10 +5,12 @@
 
 #include "jpeg/pass.h"
 
-enum { WORKLOAD = 0x100, CALL, WINDOWS, PER_FILE, RATIO, CHANNELS, DCT_METHOD, NO_FANCY_UPSCALING };
+enum { WORKLOAD = 0x100, ONLY, CALL, WINDOWS, PER_FILE, RATIO, CHANNELS, DCT_METHOD, NO_FANCY_UPSCALING };
 
 static const struct argp_option options[] = {
     {"workload", WORKLOAD, "LIST", 0, "Any of train, center, patch, whole (the default is these four) and tiles", 0},
+    {"only", ONLY, "LIST", 0,
+     "Time only these kinds of file: plain (sequential, no restart markers), restarts, progressive", 0},
     {"call", CALL, "HOW", 0,
      "single: a call a window (default); batch: one call for the set; opened: on files opened beforehand; "
      "many: open each file and crop all its windows at once (always so for tiles)",
@@ -23,9 +25,12 @@ static const struct argp_option options[] = {
 
 static const char *const call_names[BENCH_CALL_COUNT] = {"single", "batch", "opened", "many"};
 
+enum { PLAIN, RESTARTS, PROGRESSIVE, KIND_COUNT };
+static const char *const kind_names[KIND_COUNT] = {"plain", "restarts", "progressive"};
+
 typedef struct {
   bench_recipe recipe;
-  unsigned workloads;  // a bit for each
+  unsigned workloads, kinds;  // a bit for each
   const char *dct_method;
   bool per_file;
 } settings;
@@ -37,12 +42,20 @@ static int choose(const struct argp_state *state, const char *name, const char *
   return 0;
 }
 
+static unsigned choose_several(const struct argp_state *state, char *list, const char *const *names, int count) {
+  unsigned bits = 0;
+  while (list) bits |= 1U << choose(state, strsep(&list, ","), names, count);
+  return bits;
+}
+
 static error_t parse_option(int key, char *value, struct argp_state *state) {
   settings *self = state->input;
   switch (key) {
     case WORKLOAD:
-      while (value)
-        self->workloads |= 1U << choose(state, strsep(&value, ","), bench_workload_names, BENCH_WORKLOAD_COUNT);
+      self->workloads |= choose_several(state, value, bench_workload_names, BENCH_WORKLOAD_COUNT);
+      return 0;
+    case ONLY:
+      self->kinds |= choose_several(state, value, kind_names, KIND_COUNT);
       return 0;
     case CALL:
       self->recipe.call = choose(state, value, call_names, BENCH_CALL_COUNT);
@@ -77,6 +90,19 @@ static const struct argp command = {
     .doc =
         "Times JPEG crops beside libjpeg-turbo's partial decode, after checking their pixels. Tiles are timed beside "
         "croplet's own whole decode, and several threads beside croplet on one."};
+
+static bench_files keep_kinds(croplet_context *ctx, unsigned kinds, bench_files set) {
+  bool *wanted = bench_allocate(set.count, sizeof *wanted);
+  for (size_t i = 0; i < set.count; i++) {
+    croplet_jpeg_info info;
+    if (croplet_read_jpeg_info(ctx, set.files[i].bytes, set.files[i].size, NULL, &info) == CROPLET_OK)
+      wanted[i] = kinds >> (info.progressive ? PROGRESSIVE : info.restart_interval ? RESTARTS : PLAIN) & 1;
+  }
+  set = bench_keep_files(set, wanted);
+  free(wanted);
+  if (!set.count) errx(EXIT_FAILURE, "there are no files of that kind");
+  return set;
+}
 
 static size_t list_recipes(croplet_context *ctx, settings chosen, size_t file_count, bench_recipe *recipes) {
   croplet_dct_method dct_method;
@@ -131,9 +157,10 @@ int bench_jpeg(int argc, char **argv) {
   settings chosen = {.recipe.attrs = croplet_jpeg_with_channels(croplet_jpeg_defaults(), 3), .dct_method = ""};
   bench_session session = bench_start(argc, argv, &command, &chosen);
   bench_files all = bench_load_jpegs(&session);
+  bench_files set = chosen.kinds ? keep_kinds(session.ctx, chosen.kinds, all) : all;
   bench_recipe recipes[BENCH_WORKLOAD_COUNT];
-  size_t recipe_count = list_recipes(session.ctx, chosen, all.count, recipes);
-  bench_files usable = {all.files, bench_check_files(session.ctx, recipes, recipe_count, all)};
+  size_t recipe_count = list_recipes(session.ctx, chosen, set.count, recipes);
+  bench_files usable = bench_check_files(session.ctx, recipes, recipe_count, set);
   if (!usable.count) errx(EXIT_FAILURE, "every file was skipped");
 
   for (size_t i = 0; i < recipe_count; i++) {
@@ -142,8 +169,8 @@ int bench_jpeg(int argc, char **argv) {
     else
       time_set(&session, recipes[i], usable, bench_workload_names[recipes[i].workload]);
   }
-  printf("\n%zu files timed, %zu skipped\n", usable.count, all.count - usable.count);
-  cJSON_AddNumberToObject(session.report, "skipped_files", (double)(all.count - usable.count));
+  printf("\n%zu files timed, %zu skipped\n", usable.count, set.count - usable.count);
+  cJSON_AddNumberToObject(session.report, "skipped_files", (double)(set.count - usable.count));
   bench_free_files(&all);
   return bench_finish(&session);
 }

@@ -49,8 +49,8 @@ void bench_run_croplet(void *pass);
 void bench_run_croplet_whole(void *pass);  // decodes whole images instead; for BENCH_TILES
 void bench_run_libjpeg(void *pass);
 
-// Exits unless croplet gives, for each window of each file, the slice of libjpeg-turbo's whole-image decode. Files that
-// either side refuses move to the end of `set`; returns the number before them. Call it before decoding anything.
-size_t bench_check_files(croplet_context *ctx, const bench_recipe *recipes, size_t recipe_count, bench_files set);
+// Exits unless croplet gives, for each window of each file, the slice of libjpeg-turbo's whole-image decode. Returns
+// the part of `set` that neither side refuses. Call it before decoding anything.
+bench_files bench_check_files(croplet_context *ctx, const bench_recipe *recipes, size_t recipe_count, bench_files set);
 
 #endif
