@@ -44,6 +44,8 @@ include(cmake/library.cmake)
 add_subdirectory(kernels)
 include(cmake/install.cmake)
 
+add_subdirectory(cli)
+
 if(CROPLET_BENCH)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,100 @@
+#include "array/array.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const cli_type_info cli_types[] = {
+    [CLI_BOOL] = {"bool", 'b', 1},       [CLI_INT8] = {"int8", 'i', 1},       [CLI_INT16] = {"int16", 'i', 2},
+    [CLI_INT32] = {"int32", 'i', 4},     [CLI_INT64] = {"int64", 'i', 8},     [CLI_UINT8] = {"uint8", 'u', 1},
+    [CLI_UINT16] = {"uint16", 'u', 2},   [CLI_UINT32] = {"uint32", 'u', 4},   [CLI_UINT64] = {"uint64", 'u', 8},
+    [CLI_FLOAT16] = {"float16", 'f', 2}, [CLI_FLOAT32] = {"float32", 'f', 4}, [CLI_FLOAT64] = {"float64", 'f', 8}};
+
+// The types that C has.
+#define NATIVE_TYPES(X)                                                                                       \
+  X(CLI_BOOL, uint8_t)                                                                                        \
+  X(CLI_INT8, int8_t) X(CLI_INT16, int16_t) X(CLI_INT32, int32_t) X(CLI_INT64, int64_t) X(CLI_UINT8, uint8_t) \
+      X(CLI_UINT16, uint16_t) X(CLI_UINT32, uint32_t) X(CLI_UINT64, uint64_t) X(CLI_FLOAT32, float)           \
+          X(CLI_FLOAT64, double)
+
+cli_type cli_type_named(const char *name) {
+  cli_type type = 0;
+  while (type < CLI_TYPE_COUNT && strcmp(cli_types[type].name, name) != 0) type++;
+  return type;
+}
+
+bool cli_measure_array(cli_array *array, cli_error *error) {
+  // Extents of zero are left out of the product, so that an empty array's other extents are bounded too.
+  ptrdiff_t size = (ptrdiff_t)cli_types[array->type].size;
+  bool empty = false;
+  for (int axis = 0; axis < array->rank; axis++) {
+    empty |= !array->shape[axis];
+    if (array->shape[axis] && __builtin_mul_overflow(size, array->shape[axis], &size))
+      return CLI_FAIL(error, "an array of shape %s is too large", cli_describe_shape(array).text);
+  }
+  array->size_bytes = empty ? 0 : (size_t)size;
+  return true;
+}
+
+bool cli_allocate_array(cli_array *array, cli_error *error) {
+  array->data = NULL;
+  if (!cli_measure_array(array, error)) return false;
+  array->data = malloc(array->size_bytes ? array->size_bytes : 1);
+  return array->data || CLI_FAIL(error, "no memory for an array of %zu bytes", array->size_bytes);
+}
+
+size_t cli_element_count(const cli_array *array) { return array->size_bytes / cli_types[array->type].size; }
+
+static float from_float16(uint16_t bits) {
+  int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  float magnitude = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
+  if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+long double cli_element(const cli_array *array, size_t index) {
+#define LOAD(name, type) \
+  if (kind == (name)) return ((const type *)array->data)[index];
+  cli_type kind = array->type;
+  NATIVE_TYPES(LOAD)
+  return from_float16(((const uint16_t *)array->data)[index]);
+}
+
+static bool holds(cli_type type, long double value) {
+  char kind = cli_types[type].kind;
+  if (kind == 'f') return true;
+  long double end = ldexpl(1, kind == 'b' ? 1 : 8 * (int)cli_types[type].size - (kind == 'i'));
+  return value == truncl(value) && value < end && value >= (kind == 'i' ? -end : 0);
+}
+
+bool cli_set_element(cli_array *array, size_t index, long double value, cli_error *error) {
+  cli_type kind = array->type;
+  if (kind == CLI_FLOAT16) return CLI_FAIL(error, "float16 values must come from a float16 .npy file");
+  if (!holds(kind, value)) return CLI_FAIL(error, "%s cannot hold %.19Lg", cli_types[kind].name, value);
+#define STORE(name, type) \
+  if (kind == (name)) ((type *)array->data)[index] = (type)value;
+  NATIVE_TYPES(STORE)
+  return true;
+}
+
+bool cli_convert_array(cli_array *array, cli_type type, cli_error *error) {
+  if (array->type == type) return true;
+  cli_array converted = *array;
+  converted.type = type;
+  bool ok = cli_allocate_array(&converted, error);
+  for (size_t i = 0, count = cli_element_count(array); ok && i < count; i++)
+    ok = cli_set_element(&converted, i, cli_element(array, i), error);
+  free(ok ? array->data : converted.data);
+  if (ok) *array = converted;
+  return ok;
+}
+
+cli_shape_text cli_describe_shape(const cli_array *array) {
+  cli_shape_text shape = {"("};
+  char *end = shape.text + 1;
+  for (int axis = 0; axis < array->rank; axis++)
+    end += sprintf(end, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
+  sprintf(end, "%s)", array->rank == 1 ? "," : "");
+  return shape;
+}
