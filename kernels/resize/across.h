@@ -16,8 +16,8 @@ typedef struct {
   int32_t channels;      // that are filtered, from the first
   int32_t pixel_stride;  // in samples
   bool flip;
-  float unit;   // results come out multiplied by this, which is plus or minus a power of two
-  void *steps;  // for a source of bytes: what croplet_plan_bytes made
+  float unit;           // results come out multiplied by this, which is plus or minus a power of two
+  void *steps, *pairs;  // for a source of bytes: what croplet_plan_bytes made
 } croplet_across;
 
 typedef void croplet_filter_across(const croplet_across *across, const uint8_t *const sources[CROPLET_ACROSS_ROWS],
@@ -25,7 +25,7 @@ typedef void croplet_filter_across(const croplet_across *across, const uint8_t *
 
 typedef struct {
   uint64_t (*table_bytes)(const croplet_across *across);
-  void (*plan)(croplet_across *across, void *table);  // sets `unit` and `steps`
+  void (*plan)(croplet_across *across, void *table);  // sets the last three fields
   croplet_filter_across *filter;
 } croplet_across_bytes_kernel;
 

@@ -1,39 +1,53 @@
 // The horizontal pass over bytes, as a table of steps that is planned once for an image.
 //
 // Each 32-bit lane sums one output sample. In a step, each cell loads 16 source bytes, and each of its four lanes picks
-// two of them and adds their product with two integer weights. A vector takes as many steps as its lanes need, so one
-// loop serves any scale, filter, channel count and flip. Bilinear RGB takes one step a vector, up to a reduction by 3.
+// a pair of taps from them, or two pairs, and adds their products with integer weights. A vector takes as many steps as
+// its lanes need, so one loop serves any scale, filter, channel count and flip. RGB takes one step a vector up to a
+// bilinear reduction by 3, or an antialiased one by 1.5.
 #include "resize/across.h"
 #include "simd/convert.h"
 
 enum { CELL_BYTES = 16, CELL_LANES = 4 };
 
 typedef struct {
-  vu16 picks;
-  vi16 weights;  // negated, since int16 can hold -32768 but not 32768
   uint32_t offsets[VEC_CELLS];
   bool ends_vector;
 } step;
 
-// The taps that a lane has yet to take.
 typedef struct {
-  int32_t place, end;  // in the source row
-  const int16_t *weights;
-} lane;
+  vu16 picks;
+  vi16 weights;  // negated, since int16 can hold -32768 but not 32768
+} pair;
+
+// The taps that each lane has yet to take.
+typedef struct {
+  vi32 place, end;                  // in the source row
+  const int16_t *weights[VEC_I32];  // of its first tap
+  vi32 taken;
+} lanes;
 
 static size_t vectors_of(const croplet_across *across) {
   return CROPLET_CEIL_DIV((size_t)across->filter.length * across->channels, VEC_I32);
 }
 
-// Rounded weights come first in the table, then the steps.
-static uint64_t weight_bytes(const croplet_filter *filter) {
-  return CROPLET_ROUND_UP(((uint64_t)filter->length * filter->max_taps + 1) * sizeof(int16_t), CROPLET_ALIGNMENT);
+static int pairs_of_step(const croplet_across *across) {
+  return across->filter.max_taps > 2 && across->pixel_stride < CELL_BYTES / 2 ? 2 : 1;
+}
+
+// At worst a step serves one lane of a cell, with the taps that one load holds.
+static uint64_t most_steps(const croplet_across *across) {
+  int32_t taps = CROPLET_MIN(2 * pairs_of_step(across), CROPLET_CEIL_DIV(CELL_BYTES, across->pixel_stride));
+  return (uint64_t)vectors_of(across) * CELL_LANES * CROPLET_CEIL_DIV(across->filter.max_taps, taps);
+}
+
+// The table holds pairs, then steps, then rounded weights, which lanes read up to two beyond.
+static uint64_t pair_bytes(const croplet_across *across) {
+  return most_steps(across) * pairs_of_step(across) * sizeof(pair);
 }
 
 static uint64_t table_bytes(const croplet_across *across) {
-  int32_t taps = across->filter.max_taps;
-  uint64_t steps_of_lane = across->pixel_stride < CELL_BYTES ? CROPLET_CEIL_DIV(taps, 2) : taps;
-  return weight_bytes(&across->filter) + vectors_of(across) * CELL_LANES * steps_of_lane * sizeof(step);
+  uint64_t weights = (uint64_t)across->filter.length * across->filter.max_taps + 2;
+  return pair_bytes(across) + most_steps(across) * sizeof(step) + weights * sizeof(int16_t);
 }
 
 // The more taps, the smaller each weight and the finer they can be. At 2^23, a sum of bytes fills int32.
@@ -58,73 +72,98 @@ static void round_weights(const croplet_filter *filter, float unit, int16_t *rou
   }
 }
 
-// Loads from the earliest byte that the cell's lanes still need, and gives each the taps that are in reach. Returns
-// whether any are left.
-CROPLET_INLINE bool plan_cell(lane *lanes, int32_t stride, step *next, int cell) {
-  int32_t start = INT32_MAX;
-  for (int i = 0; i < CELL_LANES; i++)
-    if (lanes[i].place < lanes[i].end) start = CROPLET_MIN(start, lanes[i].place);
-  if (start == INT32_MAX) start = 0;
-  next->offsets[cell] = (uint32_t)start;
-  bool more = false;
-  for (int i = 0; i < CELL_LANES; i++) {
-    lane *self = &lanes[i];
-    for (int slot = 2 * (cell * CELL_LANES + i), k = 0; k < 2; k++) {
-      bool takes = self->place < self->end && self->place - start < CELL_BYTES;
-      next->picks[slot + k] = VEC_PICK(takes ? self->place - start : 0);
-      next->weights[slot + k] = takes ? *self->weights : 0;
-      self->weights += takes;
-      self->place += takes ? stride : 0;
-    }
-    more |= self->place < self->end;
+CROPLET_INLINE vi32 lesser(vi32 a, vi32 b) { return b + ((a - b) & (a < b)); }
+
+// The earliest byte that any lane of each cell still needs, in all its lanes; 0 if none does.
+CROPLET_INLINE vi32 earliest_of_cell(const lanes *self) {
+  vi32 least = self->place | ((self->place >= self->end) & INT32_MAX);
+  least = lesser(vec_zip_lo32(least, least), vec_zip_hi32(least, least));
+  least = lesser(vec_zip_lo32(least, least), vec_zip_hi32(least, least));
+  return least & (least != INT32_MAX);
+}
+
+// Gives each lane those of its next two taps that lie in the cell loaded from `start`.
+CROPLET_INLINE pair plan_pair(lanes *self, vi32 start, int32_t stride) {
+  vi32 reach = lesser(self->end - start, (vi32){0} + CELL_BYTES), first = self->place - start, second = first + stride;
+  vi32 takes_first = first < reach, takes_second = second < reach;
+  vu32 weights = {0};
+  CROPLET_UNROLL
+  for (int i = 0; i < VEC_I32; i++) {
+    uint32_t two;
+    memcpy(&two, self->weights[i] + self->taken[i], sizeof two);
+    weights[i] = two;
   }
-  return more;
+  self->taken -= takes_first + takes_second;
+  self->place += (takes_first & stride) + (takes_second & stride);
+  vu16 places = (vu16)((first & 15) | (second & 15) << 16);
+  return (pair){VEC_PICK(places), (vi16)(weights & (((vu32)takes_first >> 16) | ((vu32)takes_second << 16)))};
 }
 
 static void plan(croplet_across *across, void *table) {
   const croplet_filter filter = across->filter;
-  int32_t stride = across->pixel_stride, x = 0, channel = 0;
-  float unit = choose_unit(&filter);
-  int16_t *weights = table;
-  round_weights(&filter, unit, weights);
-  step *next = across->steps = (char *)table + weight_bytes(&filter);
-  across->unit = -unit;
-  while (x < filter.length) {
-    lane lanes[VEC_I32] = {{0}};
-    for (int i = 0; i < VEC_I32 && x < filter.length; i++) {
-      int32_t pixel = across->flip ? filter.length - 1 - x : x, place = filter.taps[pixel].first * stride + channel;
-      lanes[i] = (lane){place, place + filter.taps[pixel].count * stride, weights + (size_t)pixel * filter.max_taps};
-      if (++channel == across->channels) channel = 0, x++;
+  const int32_t stride = across->pixel_stride, channels = across->channels, pair_count = pairs_of_step(across);
+  pair *pairs = across->pairs = table;
+  step *steps = across->steps = (char *)table + pair_bytes(across);
+  int16_t *weights = (int16_t *)(steps + most_steps(across));
+  across->unit = -choose_unit(&filter);
+  round_weights(&filter, -across->unit, weights);
+  for (int32_t x = 0, channel = 0; x < filter.length;) {
+    lanes self;
+    vi32 places = {0}, counts = {0};
+    CROPLET_UNROLL
+    for (int i = 0; i < VEC_I32; i++) {  // lanes past the row's end repeat its last pixel
+      int32_t pixel = CROPLET_MIN(x, filter.length - 1);
+      if (across->flip) pixel = filter.length - 1 - pixel;
+      places[i] = filter.taps[pixel].first * stride + channel;
+      counts[i] = filter.taps[pixel].count;
+      self.weights[i] = weights + (size_t)pixel * filter.max_taps;
+      if (++channel == channels) channel = 0, x++;
     }
-    for (bool more = true; more; next++) {
-      more = false;
-      for (int cell = 0; cell < VEC_CELLS; cell++) more |= plan_cell(lanes + cell * CELL_LANES, stride, next, cell);
-      next->ends_vector = !more;
-    }
+    self.place = places;
+    self.end = places + counts * stride;
+    self.taken = (vi32){0};
+    do {
+      vi32 start = earliest_of_cell(&self);
+      for (int cell = 0; cell < VEC_CELLS; cell++) steps->offsets[cell] = (uint32_t)start[cell * CELL_LANES];
+      for (int i = 0; i < pair_count; i++) *pairs++ = plan_pair(&self, start, stride);
+      steps->ends_vector = !vec_byte_mask((vi8)(self.place < self.end));
+    } while (!steps++->ends_vector);
   }
 }
 
-CROPLET_INLINE vi32 take_step(const step *self, const uint8_t *source) {
-  return vec_dot_i16(vec_pick_bytes(vec_load_cells(source, self->offsets), self->picks), self->weights);
+CROPLET_INLINE vi32 take_step(const step *self, const pair *pairs, int pair_count, const uint8_t *source) {
+  vu8 bytes = vec_load_cells(source, self->offsets);
+  vi32 sum = vec_dot_i16(vec_pick_bytes(bytes, pairs[0].picks), pairs[0].weights);
+  return pair_count == 1 ? sum : sum + vec_dot_i16(vec_pick_bytes(bytes, pairs[1].picks), pairs[1].weights);
 }
 
-static void filter(const croplet_across *across, const uint8_t *const sources[CROPLET_ACROSS_ROWS],
-                   float *const results[CROPLET_ACROSS_ROWS]) {
+CROPLET_INLINE void run_steps(const croplet_across *across, int pair_count, const uint8_t *const *sources,
+                              float *const *results) {
   const uint8_t *from[CROPLET_ACROSS_ROWS];
   vf32 *to[CROPLET_ACROSS_ROWS];
   for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) from[row] = sources[row], to[row] = (vf32 *)results[row];
   const step *next = across->steps;
-  for (size_t i = 0, vectors = vectors_of(across); i < vectors; i++) {
+  const pair *pairs = across->pairs;
+  for (size_t i = 0, vectors = vectors_of(across); i < vectors; i++, pairs += pair_count) {
     vi32 sums[CROPLET_ACROSS_ROWS];
     CROPLET_UNROLL
-    for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) sums[row] = take_step(next, from[row]);
-    while (!next++->ends_vector) {
+    for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) sums[row] = take_step(next, pairs, pair_count, from[row]);
+    _Pragma("GCC unroll 1") while (!next++->ends_vector) {
+      pairs += pair_count;
       CROPLET_UNROLL
-      for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) sums[row] += take_step(next, from[row]);
+      for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) sums[row] += take_step(next, pairs, pair_count, from[row]);
     }
     CROPLET_UNROLL
     for (int row = 0; row < CROPLET_ACROSS_ROWS; row++) to[row][i] = __builtin_convertvector(sums[row], vf32);
   }
+}
+
+static void filter(const croplet_across *across, const uint8_t *const sources[CROPLET_ACROSS_ROWS],
+                   float *const results[CROPLET_ACROSS_ROWS]) {
+  if (pairs_of_step(across) == 1)
+    run_steps(across, 1, sources, results);
+  else
+    run_steps(across, 2, sources, results);
 }
 
 const croplet_across_bytes_kernel CROPLET_THIS_ISA(croplet_across_bytes) = {table_bytes, plan, filter};

@@ -72,8 +72,11 @@ CROPLET_INLINE void write_in_layout(const croplet_down *down, const blend *self,
 CROPLET_INLINE void write_any_taps(const croplet_down *down, float *const *rows, const float *weights, int32_t count,
                                    uint8_t *output) {
   blend self = {.rows = rows, .weights = weights, .count = count};
-  memcpy(self.gains, down->gains, sizeof self.gains);
-  memcpy(self.biases, down->biases, sizeof self.biases);
+  CROPLET_UNROLL
+  for (int i = 0; i < 3; i++) {
+    self.gains[i] = (vf32)vec_load(down->gains + i * VEC_I32);
+    self.biases[i] = (vf32)vec_load(down->biases + i * VEC_I32);
+  }
   if (down->dtype == CROPLET_FLOAT32)
     write_in_layout(down, &self, output, CROPLET_FLOAT32);
   else if (down->dtype == CROPLET_FLOAT16)
