@@ -19,6 +19,9 @@ option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
 option(CROPLET_COMMAND "Build the croplet command (needs libpng and cJSON)" ${top_level})
 option(CROPLET_BENCH "Build croplet-bench (needs cJSON)" ${testing})
+option(CROPLET_TENSORFLOW "Build the TensorFlow plug-in" OFF)
+option(CROPLET_ONNXRUNTIME "Build the custom ops for ONNX Runtime" OFF)
+option(CROPLET_PYTHON "Build the Python package, with both of those inside (needs Python's headers)" OFF)
 option(CROPLET_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -45,6 +48,10 @@ add_subdirectory(kernels)
 include(cmake/install.cmake)
 
 add_subdirectory(cli)
+
+if(CROPLET_TENSORFLOW OR CROPLET_ONNXRUNTIME OR CROPLET_PYTHON)
+  add_subdirectory(engines)
+endif()
 
 if(CROPLET_BENCH)
   add_subdirectory(bench)

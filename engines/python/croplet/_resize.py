@@ -1,0 +1,135 @@
+"""From JPEG bytes to a model's input, and the usual windows for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import _native
+from ._arrays import Array, Contents, Tensor, as_images, file_list, one_each, window_list
+from ._attrs import (
+    JpegAttrs,
+    JpegResizeOptions,
+    Limits,
+    RandomWindowAttrs,
+    RandomWindowOptions,
+    ResizeAttrs,
+    ResizeOptions,
+)
+from ._errors import Error
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Window(NamedTuple):
+    y: int
+    x: int
+    height: int
+    width: int
+
+
+class ResizedBatch(NamedTuple):
+    """An item that failed has its error in `errors` and zeros in `images`; the others have None."""
+
+    images: Array
+    errors: list[Error | None]
+
+
+def try_decode_crop_resize(
+    contents: Iterable[Contents],
+    crop_windows: Tensor | None,
+    size: Tensor,
+    antialias: bool | None = None,
+    *,
+    flips: Tensor | None = None,
+    attrs: ResizeAttrs | None = None,
+    jpeg_attrs: JpegAttrs | None = None,
+    out: Tensor | None = None,
+    threads: int = 1,
+    limits: Limits | None = None,
+    **options: Unpack[JpegResizeOptions],
+) -> ResizedBatch:
+    """As `decode_crop_resize`, but an item that fails does not fail the batch."""
+    files = file_list(contents)
+    count = len(files)
+    requests = tuple(zip(files, window_list(crop_windows, count), one_each(flips, "flips", count, False), strict=True))
+    sources = attrs, jpeg_attrs, {"antialias": antialias}, options
+    return ResizedBatch(*_native.decode_crop_resize(requests, size, out, sources, threads, limits))
+
+
+def decode_crop_resize(
+    contents: Iterable[Contents],
+    crop_windows: Tensor | None,
+    size: Tensor,
+    antialias: bool | None = None,
+    *,
+    flips: Tensor | None = None,
+    attrs: ResizeAttrs | None = None,
+    jpeg_attrs: JpegAttrs | None = None,
+    out: Tensor | None = None,
+    threads: int = 1,
+    limits: Limits | None = None,
+    **options: Unpack[JpegResizeOptions],
+) -> Array:
+    """Decodes, crops, resizes, flips and normalises a list of files into one array.
+
+    By default the result is float32 [batch, height, width, 3] in 0..255, resized as by tf.image.resize; with
+    `antialias`, as by Pillow and torchvision. None, for one window or for all, means the whole image. `size` is
+    (height, width). Raises the first failed item's error.
+    """
+    images, errors = try_decode_crop_resize(
+        contents,
+        crop_windows,
+        size,
+        antialias,
+        flips=flips,
+        attrs=attrs,
+        jpeg_attrs=jpeg_attrs,
+        out=out,
+        threads=threads,
+        limits=limits,
+        **options,
+    )
+    for index, error in enumerate(errors):
+        if error:
+            raise type(error)(f"item {index}: {error}")
+    return images
+
+
+def resize(
+    images: Tensor,
+    size: Tensor,
+    antialias: bool | None = None,
+    *,
+    attrs: ResizeAttrs | None = None,
+    out: Tensor | None = None,
+    threads: int = 1,
+    limits: Limits | None = None,
+    **options: Unpack[ResizeOptions],
+) -> Array:
+    """The same resize of uint8 or float32 [batch, height, width, channels] that is already in memory."""
+    return _native.resize(as_images(images), size, out, (attrs, {"antialias": antialias}, options), threads, limits)
+
+
+def center_window(height: int, width: int, fraction: float = 0.875) -> Window:
+    """The central square whose side is `fraction` of the image's shorter side."""
+    return Window._make(_native.center_window(height, width, fraction))
+
+
+def random_window(
+    height: int,
+    width: int,
+    seed: int,
+    index: int = 0,
+    *,
+    attrs: RandomWindowAttrs | None = None,
+    **options: Unpack[RandomWindowOptions],
+) -> Window:
+    """A training window, distributed as in torchvision's RandomResizedCrop. It depends on the arguments alone."""
+    return Window._make(_native.random_window(height, width, seed, index, (attrs, options)))
+
+
+def random_flip(seed: int, index: int = 0) -> bool:
+    """A fair coin for the same sample, independent of its window."""
+    return _native.random_flip(seed, index)

@@ -1,0 +1,142 @@
+// Python's numbers, windows and attrs as C values. Whether a value is valid is for the library to say.
+#include <string.h>
+
+#include "call.h"
+
+static bool refuse(PyObject *object, const char *name, const char *expected) {
+  bool wrong_type = PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_TypeError);
+  if (PyErr_Occurred() && !wrong_type && !PyErr_ExceptionMatches(PyExc_OverflowError)) return false;
+  PyErr_Clear();
+  OWNED PyObject *text = PyUnicode_FromFormat("%s must be %s, not %.80R", name, expected, object);
+  if (!text) return false;
+  if (wrong_type) {
+    PyErr_SetObject(PyExc_TypeError, text);
+    return false;
+  }
+  const char *message = PyUnicode_AsUTF8AndSize(text, NULL);
+  return message && raise_status(CROPLET_INVALID_ARGUMENT, message);
+}
+
+bool read_int32(PyObject *object, const char *name, int32_t *value) {
+  long long number = PyLong_AsLongLong(object);
+  *value = (int32_t)number;
+  return (*value == number && !PyErr_Occurred()) || refuse(object, name, "a 32-bit integer");
+}
+
+bool read_uint64(PyObject *object, const char *name, uint64_t *value) {
+  OWNED PyObject *number = PyNumber_Index(object);
+  if (number) *value = PyLong_AsUnsignedLongLong(number);
+  return !PyErr_Occurred() || refuse(object, name, "an integer from 0 to 2**64 - 1");
+}
+
+// By value rather than by truth, so that NumPy's booleans pass and the string "false" does not.
+bool read_flag(PyObject *object, const char *name, int32_t *value) {
+  double number = PyFloat_AsDouble(object);
+  *value = number == 1;
+  return number == 0 || number == 1 || refuse(object, name, "True or False");
+}
+
+static bool read_float(PyObject *object, const char *name, float *value) {
+  *value = (float)PyFloat_AsDouble(object);
+  return !PyErr_Occurred() || refuse(object, name, "a number");
+}
+
+// Lists and tuples stay as they are. Arrays and tensors become lists or, with rank 0, numbers.
+static PyObject *as_list(PyObject *object) {
+  if (PyTuple_Check(object) || PyList_Check(object)) return Py_NewRef(object);
+  return PyObject_CallFunctionObjArgs(helpers.as_list, object, NULL);
+}
+
+Py_ssize_t read_integers(PyObject *object, const char *name, Py_ssize_t least, Py_ssize_t most, int64_t *values) {
+  OWNED PyObject *list = as_list(object);
+  Py_ssize_t count = list ? PySequence_Size(list) : -1;
+  bool valid = count >= least && count <= most;
+  for (Py_ssize_t i = 0; valid && i < count; i++) {
+    OWNED PyObject *item = PySequence_GetItem(list, i);
+    if (item) values[i] = PyLong_AsLongLong(item);
+    valid = !PyErr_Occurred();
+  }
+  if (valid) return count;
+  char expected[64];
+  PyOS_snprintf(expected, sizeof expected, "%s%zd integers of 64 bits or fewer", least < most ? "up to " : "", most);
+  refuse(object, name, expected);
+  return -1;
+}
+
+bool read_window(PyObject *object, croplet_window *window) {
+  if (object == Py_None) {
+    *window = CROPLET_WHOLE_IMAGE;
+    return true;
+  }
+  int64_t values[4] = {0};
+  adapter_error error;
+  if (read_integers(object, "crop_window", 4, 4, values) < 0) return false;
+  return adapter_make_window(values[0], values[1], values[2], values[3], window, &error) || raise_error(&error);
+}
+
+static bool read_float3(PyObject *object, const char *name, float values[3]) {
+  OWNED PyObject *list = as_list(object);
+  if (!list) return false;
+  bool is_list = PyTuple_Check(list) || PyList_Check(list);
+  Py_ssize_t count = is_list ? PySequence_Size(list) : 1;
+  if (count != 1 && count != 3) return refuse(object, name, "one number or three");
+  for (Py_ssize_t i = 0; i < 3; i++) {
+    OWNED PyObject *item = is_list ? PySequence_GetItem(list, i % count) : Py_NewRef(list);
+    if (!item || !read_float(item, name, &values[i])) return false;
+  }
+  return true;
+}
+
+static bool read_choice(croplet_context *ctx, PyObject *object, const adapter_field *field, int32_t *value) {
+  Py_ssize_t length;
+  const char *text = PyUnicode_AsUTF8AndSize(object, &length);
+  if (!text || strlen(text) != (size_t)length) return refuse(object, field->name, "a string without NUL");
+  croplet_status status = field->parse(ctx, text, value);
+  return status == CROPLET_OK || raise_status(status, croplet_error_message(ctx));
+}
+
+static bool read_field(croplet_context *ctx, PyObject *object, const adapter_field *field, void *value) {
+  switch (field->kind) {
+    case FIELD_FLAG:
+      return read_flag(object, field->name, value);
+    case FIELD_INT32:
+      return read_int32(object, field->name, value);
+    case FIELD_UINT64:
+      return read_uint64(object, field->name, value);
+    case FIELD_FLOAT:
+      return read_float(object, field->name, value);
+    case FIELD_FLOAT3:
+      return read_float3(object, field->name, value);
+    default:
+      return read_choice(ctx, object, field, value);
+  }
+}
+
+static bool read_named_field(croplet_context *ctx, PyObject *key, PyObject *value, const attrs_target *targets) {
+  const char *name = PyUnicode_AsUTF8AndSize(key, NULL);
+  if (!name) return false;
+  if (name[0] == '_') return true;  // an attrs object's own state
+  for (const attrs_target *target = targets; target->fields; target++)
+    for (const adapter_field *field = target->fields; field->name; field++)
+      if (strcmp(name, field->name) == 0) return read_field(ctx, value, field, adapter_field_in(target->attrs, field));
+  return PyErr_Format(PyExc_TypeError, "this call has no attribute %R", key);
+}
+
+bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *targets) {
+  if (source == Py_None) return true;
+  OWNED PyObject *fields = PyDict_Check(source) ? Py_NewRef(source) : PyObject_GenericGetDict(source, NULL);
+  if (!fields) return PyErr_Format(PyExc_TypeError, "%.80R is not one of croplet's attrs or limits", source);
+  PyObject *key, *value;
+  for (Py_ssize_t position = 0; PyDict_Next(fields, &position, &key, &value);) {
+    OWNED PyObject *held = Py_NewRef(value);
+    if (held != Py_None && !read_named_field(ctx, key, held, targets)) return false;
+  }
+  return true;
+}
+
+bool read_attrs(croplet_context *ctx, PyObject *sources, const attrs_target *targets) {
+  Py_ssize_t count = PyTuple_Size(sources);
+  for (Py_ssize_t i = 0; i < count; i++)
+    if (!read_fields(ctx, PyTuple_GetItem(sources, i), targets)) return false;
+  return count >= 0;
+}
