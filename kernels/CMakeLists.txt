@@ -1,3 +1,6 @@
 add_subdirectory(core)
+add_subdirectory(glimpse)
 add_subdirectory(jpeg)
+add_subdirectory(lrn)
 add_subdirectory(resize)
+add_subdirectory(tile)

@@ -1,0 +1,2 @@
+croplet_sources(BASELINE arguments.c extract.c place.c seed.c ../../attrs/glimpse.c ../../attrs/shape.c
+                PER_ISA measure.c paint.c)

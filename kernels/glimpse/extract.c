@@ -1,0 +1,149 @@
+// Glimpses of tensors: the public calls, and how they share out their work.
+#include "attrs/glimpse.h"
+#include "core/parallel.h"
+#include "glimpse/glimpse.h"
+
+// Work is counted in bytes read or written. A thread must have several times more than it costs to wake.
+enum { THREAD_WORK = 1 << 20, TASKS_PER_THREAD = 8, GLIMPSE_OVERHEAD_WORK = 256 };
+
+typedef struct {
+  croplet_glimpse_call call;
+  uint64_t first_stream, stream_step;  // which noise each image gets
+  size_t images_per_task;
+} job;
+
+static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
+  const croplet_glimpse_call *call = &self->call;
+  const croplet_raster *image = &call->image, *glimpse = &call->glimpse;
+  uint64_t seed = call->attrs.seed;
+  for (size_t i = begin; i < end; i++) {
+    croplet_overlap overlap = croplet_place_glimpse(call, i);
+    const uint8_t *pixels = NULL, *source = NULL;
+    if (image->row_bytes) {
+      pixels = call->images + i * image->height * image->row_stride;
+      source = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
+    }
+    croplet_noise_model model;
+    uint64_t key = 0;
+    bool noisy = croplet_glimpse_shows_noise(call, &overlap);
+    if (noisy) {
+      CROPLET_TRY(croplet_draw_seed(ctx, &seed));
+      CROPLET_TRY(CROPLET_SELECT(ctx->isa, croplet_measure_image)(ctx, image, pixels, call->attrs.noise, &model));
+      key = croplet_noise_key(seed, self->first_stream + i * self->stream_step);
+    }
+    uint8_t *to = call->glimpses + i * glimpse->height * glimpse->row_stride;
+    CROPLET_SELECT(ctx->isa, croplet_paint_glimpse)
+    (glimpse, to, &overlap, source, image->row_stride, noisy ? &model : NULL, key);
+  }
+  return CROPLET_OK;
+}
+
+static croplet_status extract_task(croplet_context *worker, size_t index, void *argument) {
+  const job *self = argument;
+  size_t begin = index * self->images_per_task;
+  return extract_range(worker, self, begin, CROPLET_MIN(begin + self->images_per_task, self->call.count));
+}
+
+// Adds the call's work to *work, but stops counting at `enough`.
+static void count_work(const croplet_glimpse_call *call, uint64_t enough, uint64_t *work) {
+  if (!call->count) return;
+  uint64_t image_bytes = call->image.height * call->image.row_bytes;
+  *work += call->count * (call->glimpse.height * call->glimpse.row_bytes + GLIMPSE_OVERHEAD_WORK);
+  if (call->attrs.noise == CROPLET_NOISE_ZERO) return;
+  // A sample keeps the count cheap beside the smallest glimpses.
+  size_t step = CROPLET_CEIL_DIV(call->count, 16);
+  for (size_t i = 0; i < call->count && *work < enough; i += step) {
+    croplet_overlap overlap = croplet_place_glimpse(call, i);
+    if (croplet_glimpse_shows_noise(call, &overlap)) *work += step * image_bytes;
+  }
+}
+
+static int threads_for(uint64_t work, int usable) {
+  return (int)CROPLET_MAX(CROPLET_MIN(work / THREAD_WORK, (uint64_t)usable), 1);
+}
+
+static croplet_status run(croplet_context *ctx, job *self) {
+  size_t count = self->call.count;
+  int threads = count > 1 ? croplet_usable_threads(ctx) : 1;
+  if (threads > 1) {
+    uint64_t work = 0;
+    count_work(&self->call, (uint64_t)threads * THREAD_WORK, &work);
+    threads = threads_for(work, threads);
+  }
+  if (threads == 1) return extract_range(ctx, self, 0, count);
+  self->images_per_task = CROPLET_CEIL_DIV(count, (size_t)threads * TASKS_PER_THREAD);
+  return croplet_parallel_for(ctx, threads, CROPLET_CEIL_DIV(count, self->images_per_task), extract_task, self);
+}
+
+static croplet_status extract(croplet_context *ctx, croplet_glimpse_version version, const croplet_glimpse_input *input,
+                              const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
+                              const croplet_glimpse_output *output) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  job self = {.call.version = version, .stream_step = 1};
+  CROPLET_TRY(croplet_load_glimpse_attrs(ctx, attrs, &self.call.attrs));
+  CROPLET_TRY(croplet_check_glimpse_item(ctx, input, request, output, &self.call));
+  return croplet_end_call(ctx, run(ctx, &self));
+}
+
+croplet_status croplet_extract_glimpse(croplet_context *ctx, const croplet_glimpse_input *input,
+                                       const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
+                                       const croplet_glimpse_output *output) {
+  return extract(ctx, CROPLET_GLIMPSE_V1, input, request, attrs, output);
+}
+
+croplet_status croplet_extract_glimpse_v2(croplet_context *ctx, const croplet_glimpse_input *input,
+                                          const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
+                                          const croplet_glimpse_output *output) {
+  return extract(ctx, CROPLET_GLIMPSE_V2, input, request, attrs, output);
+}
+
+typedef struct {
+  croplet_glimpse_call shared;  // the version and attrs
+  const croplet_glimpse_item *items;
+  size_t count;
+} batch;
+
+static croplet_status prepare_item(croplet_context *ctx, const batch *self, size_t index, job *item_job) {
+  const croplet_glimpse_item *item = &self->items[index];
+  *item_job = (job){.call = self->shared, .first_stream = index, .stream_step = self->count};
+  return croplet_check_glimpse_item(ctx, &item->input, &item->request, &item->output, &item_job->call);
+}
+
+static croplet_status extract_item(croplet_context *worker, size_t index, void *argument) {
+  job item_job;
+  CROPLET_TRY(prepare_item(worker, argument, index, &item_job));
+  return run(worker, &item_job);
+}
+
+static int batch_threads(croplet_context *ctx, const batch *self) {
+  int usable = croplet_usable_threads(ctx);
+  if (usable == 1 || !self->items) return 1;
+  uint64_t work = 0, enough = (uint64_t)usable * THREAD_WORK;
+  for (size_t i = 0; i < self->count && work < enough; i++) {
+    job item_job;
+    if (prepare_item(ctx, self, i, &item_job) == CROPLET_OK) count_work(&item_job.call, enough, &work);
+  }
+  return threads_for(work, usable);
+}
+
+static croplet_status extract_batch(croplet_context *ctx, croplet_glimpse_version version, croplet_glimpse_item *items,
+                                    size_t count, const croplet_glimpse_attrs *attrs) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  batch self = {.shared.version = version, .items = items, .count = count};
+  croplet_status checked = croplet_load_glimpse_attrs(ctx, attrs, &self.shared.attrs);
+  int threads = checked == CROPLET_OK ? batch_threads(ctx, &self) : 1;
+  return croplet_run_batch(ctx, checked, threads, CROPLET_BATCH(croplet_glimpse_item, items, count), extract_item,
+                           &self);
+}
+
+croplet_status croplet_extract_glimpse_batch(croplet_context *ctx, croplet_glimpse_item *items, size_t count,
+                                             const croplet_glimpse_attrs *attrs) {
+  return extract_batch(ctx, CROPLET_GLIMPSE_V1, items, count, attrs);
+}
+
+croplet_status croplet_extract_glimpse_v2_batch(croplet_context *ctx, croplet_glimpse_item *items, size_t count,
+                                                const croplet_glimpse_attrs *attrs) {
+  return extract_batch(ctx, CROPLET_GLIMPSE_V2, items, count, attrs);
+}

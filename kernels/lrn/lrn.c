@@ -1,0 +1,103 @@
+// Checks and plans an LRN call, and cuts it into tasks.
+#include "lrn/lrn.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "attrs/lrn.h"
+#include "attrs/shape.h"
+#include "core/parallel.h"
+
+enum { TASK_ELEMENTS = 16 << 10, THREAD_ELEMENTS = 128 << 10 };
+
+static croplet_lrn_axis axis_of(const int64_t shape[4], int index, int32_t local_size) {
+  size_t stride = 1, extent = (size_t)shape[index];
+  for (int i = index + 1; i < 4; i++) stride *= (size_t)shape[i];
+  return (croplet_lrn_axis){stride, stride * extent, CROPLET_MIN((size_t)local_size / 2, extent - 1)};
+}
+
+static void set_formula(croplet_lrn_plan *plan, const int64_t shape[4], const croplet_lrn_attrs *attrs) {
+  bool channels_first = attrs->layout == CROPLET_NCHW;
+  double n = attrs->local_size;
+  plan->two_axes = attrs->norm_region == CROPLET_WITHIN_CHANNEL;
+  if (plan->two_axes) {
+    plan->first = axis_of(shape, channels_first ? 3 : 2, attrs->local_size);
+    plan->second = axis_of(shape, channels_first ? 2 : 1, attrs->local_size);
+  } else {
+    plan->first = axis_of(shape, channels_first ? 1 : 3, attrs->local_size);
+  }
+  plan->bias = plan->two_axes ? 1 : attrs->k;
+  plan->scale = attrs->alpha / (plan->two_axes ? n * n : n);
+  plan->beta = attrs->beta;
+
+  // The base and its power stay well inside the range of floats, and squares that underflow are too small to matter.
+  float exponent = 100 / fmaxf(fabsf(attrs->beta), 1);
+  plan->greatest_base = exp2f(exponent);
+  plan->least_base = fmaxf(1 / plan->greatest_base, (float)(plan->scale * 0x1p-100));
+}
+
+// Each rounding of the base may cost 2^-24 of it, which the power multiplies by beta. Terms of opposite signs could
+// cancel and leave only that error.
+static bool floats_suffice(const croplet_lrn_plan *plan) {
+  double roundings = 2.0 * (double)(plan->first.radius + plan->second.radius) + 6;
+  return roundings * fabsf(plan->beta) <= 128 && plan->bias >= 0 && (plan->scale >= FLT_MIN || plan->scale == 0) &&
+         plan->least_base <= plan->greatest_base &&
+         CROPLET_MAX(plan->first.period, plan->second.period) <= INT32_MAX / 2;
+}
+
+typedef struct {
+  croplet_lrn_plan plan;
+  size_t task_elements;
+  bool use_floats;
+} job;
+
+static croplet_status run_task(croplet_context *worker, size_t index, void *argument) {
+  const job *self = argument;
+  const croplet_lrn_plan *plan = &self->plan;
+  size_t begin = index * self->task_elements;
+  croplet_lrn_span span = {begin, CROPLET_MIN(begin + self->task_elements, plan->length)};
+  void *sums = NULL;
+  if (plan->two_axes) {
+    croplet_lrn_span reach = croplet_lrn_reach(plan, span);
+    sums = croplet_scratch(worker, CROPLET_SCRATCH_OP_ROWS, (reach.end - reach.begin) * sizeof(double));
+    if (!sums) return worker->status;
+  }
+  if (!self->use_floats)
+    for (size_t i = span.begin; i < span.end; i++) plan->y[i] = NAN;
+  else if (CROPLET_SELECT(worker->isa, croplet_normalize)(plan, span, sums))
+    return CROPLET_OK;
+  croplet_normalize_exactly(plan, span, sums);
+  return CROPLET_OK;
+}
+
+static croplet_status check_buffers(croplet_context *ctx, const croplet_lrn_input *input, const float *output,
+                                    size_t capacity, size_t *bytes) {
+  if (input->rank != 4)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the input must have rank 4, not %zu", input->rank);
+  CROPLET_TRY(croplet_shape_bytes(ctx, "input", input->shape, input->rank, sizeof(float), bytes));
+  CROPLET_TRY(croplet_check_buffer(ctx, "input", input->data, input->size, *bytes, sizeof(float)));
+  CROPLET_TRY(croplet_check_buffer(ctx, "output", output, capacity, *bytes, sizeof(float)));
+  return croplet_check_apart(ctx, input->data, *bytes, output, *bytes);
+}
+
+croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input, const croplet_lrn_attrs *attrs,
+                           float *output, size_t capacity) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
+  croplet_begin_call(ctx);
+  croplet_lrn_attrs loaded;
+  CROPLET_TRY(croplet_load_lrn_attrs(ctx, attrs, &loaded));
+  if (!input) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "input is null");
+  size_t bytes = 0;
+  CROPLET_TRY(check_buffers(ctx, input, output, capacity, &bytes));
+  if (!bytes) return CROPLET_OK;
+
+  job self = {.plan = {.x = input->data, .y = output, .length = bytes / sizeof(float)}};
+  set_formula(&self.plan, input->shape, &loaded);
+  self.use_floats = floats_suffice(&self.plan);
+  // Neighbouring tasks both sum the rows between them, so a task is several times as long as those.
+  size_t margin = self.plan.second.radius * self.plan.second.stride;
+  self.task_elements = CROPLET_ROUND_UP(8 * CROPLET_MIN(margin, self.plan.length / 8) + 1, TASK_ELEMENTS);
+  int threads = (int)CROPLET_MIN(self.plan.length / THREAD_ELEMENTS, (size_t)ctx->threads);
+  size_t tasks = CROPLET_CEIL_DIV(self.plan.length, self.task_elements);
+  return croplet_end_call(ctx, croplet_parallel_for(ctx, threads, tasks, run_task, &self));
+}
