@@ -19,6 +19,7 @@ option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
 option(CROPLET_COMMAND "Build the croplet command (needs libpng and cJSON)" ${top_level})
 option(CROPLET_BENCH "Build croplet-bench (needs cJSON)" ${testing})
+option(CROPLET_FUNCTION "Build the runner of TensorFlow functions and the Caffe messages (needs protobuf-c)" OFF)
 option(CROPLET_TENSORFLOW "Build the TensorFlow plug-in" OFF)
 option(CROPLET_ONNXRUNTIME "Build the custom ops for ONNX Runtime" OFF)
 option(CROPLET_PYTHON "Build the Python package, with both of those inside (needs Python's headers)" OFF)
@@ -46,6 +47,10 @@ endif()
 include(cmake/library.cmake)
 add_subdirectory(kernels)
 include(cmake/install.cmake)
+
+if(CROPLET_FUNCTION)
+  add_subdirectory(engines/function)
+endif()
 
 add_subdirectory(cli)
 

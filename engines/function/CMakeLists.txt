@@ -1,0 +1,42 @@
+# croplet::function and croplet::function_static: the function registry and the Caffe messages.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PROTOBUF_C REQUIRED libprotobuf-c)
+find_program(CROPLET_PROTOC_C protoc-c REQUIRED)
+
+set(generated)
+foreach(schema IN ITEMS caffe tensorflow)
+  add_custom_command(OUTPUT ${schema}.pb-c.c ${schema}.pb-c.h DEPENDS proto/${schema}.proto VERBATIM
+    COMMAND ${CROPLET_PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR}/proto --c_out=. ${schema}.proto)
+  list(APPEND generated ${schema}.pb-c.c ${schema}.pb-c.h)
+endforeach()
+
+add_library(croplet_function_objects OBJECT
+  arena.c broadcast.c caffe.c call.c compile.c message.c node.c ops.c program.c registry.c strided.c types.c
+  ops/arithmetic.c ops/constant.c ops/image.c ops/shape.c ops/slice.c ${generated})
+target_include_directories(croplet_function_objects PRIVATE . include ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(croplet_function_objects SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR} ${PROTOBUF_C_INCLUDE_DIRS})
+target_compile_definitions(croplet_function_objects PRIVATE _POSIX_C_SOURCE=200809L)
+# -fopenmp-simd only reads the pragma that vectorises a loop; it needs no OpenMP runtime.
+target_compile_options(croplet_function_objects PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
+
+add_library(croplet_function SHARED $<TARGET_OBJECTS:croplet_function_objects>)
+add_library(croplet_function_static STATIC $<TARGET_OBJECTS:croplet_function_objects>)
+set(private_libraries ${PROTOBUF_C_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} -lm)
+foreach(kind IN ITEMS "" _static)
+  set(library croplet_function${kind})
+  add_library(croplet::function${kind} ALIAS ${library})
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PUBLIC croplet${kind} PRIVATE ${private_libraries})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME croplet-function EXPORT_NAME function${kind} LINKER_LANGUAGE C)
+endforeach()
+set_target_properties(croplet_function PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(DIRECTORY include/croplet TYPE INCLUDE)
+install(TARGETS croplet_function croplet_function_static EXPORT croplet-function)
+install(EXPORT croplet-function NAMESPACE croplet:: DESTINATION ${croplet_package_dir})
+list(JOIN private_libraries " " pc_private_libraries)
+configure_file(croplet-function.pc.in croplet-function.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/croplet-function.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

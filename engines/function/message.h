@@ -1,0 +1,34 @@
+// How failures are reported. Inside this library a `message` is never NULL and has CROPLET_MESSAGE_SIZE bytes.
+#ifndef CROPLET_FUNCTION_MESSAGE_H
+#define CROPLET_FUNCTION_MESSAGE_H
+
+#include <croplet/function.h>
+
+// Returns from the calling function if `call` fails.
+#define TRY(call)                          \
+  do {                                     \
+    croplet_status tried = (call);         \
+    if (tried != CROPLET_OK) return tried; \
+  } while (0)
+
+// Writes the message, and has the value `status`.
+#define FAIL(message, status, ...) (croplet_fn_say(message, __VA_ARGS__), (croplet_status)(status))
+
+// The arguments may point into `message`.
+__attribute__((format(printf, 2, 3), cold)) void croplet_fn_say(char *message, const char *format, ...);
+
+// What a public call writes to: the caller's buffer, or else one that lasts to the end of the block. It starts empty.
+#define BEGIN_MESSAGE(given) croplet_fn_begin_message(given, (char[CROPLET_MESSAGE_SIZE]){0})
+char *croplet_fn_begin_message(char *given, char *spare);
+
+// Puts a node's name before the message. A failure that left none is a kernel's, and takes the message of `ctx`.
+void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op);
+
+typedef struct {
+  char text[CROPLET_MESSAGE_SIZE / 2];
+} croplet_fn_text;
+
+// "[2, 3]".
+croplet_fn_text croplet_fn_shape_text(const croplet_tf_tensor *tensor);
+
+#endif
