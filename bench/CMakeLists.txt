@@ -5,6 +5,7 @@ add_executable(croplet-bench
   main.c harness/files.c harness/session.c harness/timing.c
   jpeg/baseline.c jpeg/check.c jpeg/crop_bench.c jpeg/pass.c jpeg/workloads.c
   resize/resize_bench.c
+  glimpse/glimpse_bench.c lrn/lrn_bench.c tile/tile_bench.c
   jpeg/pending.c ${croplet_objects}
 )
 target_include_directories(croplet-bench PRIVATE .)

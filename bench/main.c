@@ -7,6 +7,9 @@
 #define COMMANDS(X)                                  \
   X(jpeg, "crops a second, beside libjpeg-turbo")    \
   X(resize, "resizes a second, of images in memory") \
+  X(glimpse, "glimpses a second, beside memcpy")     \
+  X(tile, "Tile, beside memcpy")                     \
+  X(lrn, "LRN, beside memcpy")                       \
   /* end of the list */
 
 #define DECLARE(name, summary) int bench_##name(int argc, char **argv);
