@@ -1,1 +1,1 @@
-croplet_sources(BASELINE context.c isa.c parallel.c scratch.c ../../attrs/attrs.c)
+croplet_sources(BASELINE context.c isa.c parallel.c scratch.c ../simd/bit_places.c ../../attrs/attrs.c)

@@ -22,6 +22,22 @@ croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes) {
   return CROPLET_OK;
 }
 
+static void *allocate(croplet_context *ctx, size_t bytes) {
+  void *memory = aligned_alloc(CROPLET_ALIGNMENT, CROPLET_ROUND_UP(bytes, CROPLET_ALIGNMENT));
+  if (!memory) croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", bytes);
+  return memory;
+}
+
+void *croplet_allocate(croplet_context *ctx, size_t bytes) {
+  return croplet_charge_memory(ctx, bytes) == CROPLET_OK ? allocate(ctx, bytes) : NULL;
+}
+
+void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot) {
+  void *memory = ctx->scratch[slot].memory;
+  ctx->scratch[slot] = (croplet_scratch_buffer){0};
+  return memory;
+}
+
 static void release(croplet_scratch_buffer *buffer) {
   free(buffer->memory);
   buffer->memory = NULL;
@@ -37,13 +53,10 @@ void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, si
   if (buffer->memory && bytes <= buffer->capacity) return buffer->memory;
 
   // Growing by at least a half keeps the copying linear.
-  size_t capacity = CROPLET_ROUND_UP(CROPLET_MAX(bytes + 1, buffer->capacity / 2 * 3), CROPLET_ALIGNMENT);
+  size_t capacity = CROPLET_MAX(bytes + 1, buffer->capacity / 2 * 3);
   if (!kept_bytes) release(buffer);
-  void *memory = aligned_alloc(CROPLET_ALIGNMENT, capacity);
-  if (!memory) {
-    croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", capacity);
-    return NULL;
-  }
+  void *memory = allocate(ctx, capacity);
+  if (!memory) return NULL;
   if (buffer->memory) memcpy(memory, buffer->memory, kept_bytes);
   release(buffer);
   buffer->memory = memory;

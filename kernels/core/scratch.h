@@ -14,12 +14,12 @@ typedef enum {
   CROPLET_SCRATCH_HUFFMAN_TABLES,
   CROPLET_SCRATCH_PIECE,
   CROPLET_SCRATCH_SPANS,
-  CROPLET_SCRATCH_INTERVALS,
+  CROPLET_SCRATCH_LANE_ENDS,
+  CROPLET_SCRATCH_BLOCK_STARTS,
   CROPLET_SCRATCH_WINDOW_BITS,
   CROPLET_SCRATCH_WINDOW_BLOCKS,
   CROPLET_SCRATCH_NONZERO_MASKS,
   CROPLET_SCRATCH_SAMPLES,
-  CROPLET_SCRATCH_UNTURNED,
   CROPLET_SCRATCH_COUNT
 } croplet_scratch_slot;
 
@@ -38,6 +38,12 @@ void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, si
 
 // The same, for a cache: all zeros when new, and otherwise as the last call left it.
 void *croplet_scratch_cache(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes);
+
+// Hands a slot's memory over to the caller, who frees it.
+void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot);
+
+// Memory that outlives the call, and that the caller frees. It fails as croplet_scratch does.
+void *croplet_allocate(croplet_context *ctx, size_t bytes);
 
 // Counts memory that the call gets elsewhere.
 croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes);

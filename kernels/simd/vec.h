@@ -12,6 +12,9 @@
 //   vec_load_widened(p)                    VEC_I16 bytes as int16, in order
 //   vec_store_interleaved3(p, a, b, c)     a[0], b[0], c[0], a[1] and so on: 3 * VEC_BYTES bytes
 //   vec_byte_mask(m)                       bit i is set where byte i of the comparison result m is
+//   vec_store_cells(p, stride, v)          cell i goes to p + i * stride
+//   vec_store_if_negative(p, v, test)      the words of v where test is negative, closed up; returns their number
+//                                          and may write a whole vector
 #ifndef CROPLET_SIMD_VEC_H
 #define CROPLET_SIMD_VEC_H
 

@@ -82,6 +82,18 @@ CROPLET_INLINE void vec_store_interleaved3(uint8_t *to, vu8 a, vu8 b, vu8 c) {
   }
 }
 
+CROPLET_INLINE void vec_store_cells(void *to, __attribute__((unused)) size_t stride, vu8 v) { vec_store(to, v); }
+
+CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
+  size_t count = 0;
+  CROPLET_UNROLL
+  for (int i = 0; i < VEC_I32; i++) {
+    to[count] = v[i];
+    count += test[i] < 0;
+  }
+  return count;
+}
+
 CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) {
   vu64 bits = (vu64)mask & 0x8040201008040201;
   const uint64_t sum_bytes = 0x0101010101010101;

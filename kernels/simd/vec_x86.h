@@ -4,6 +4,8 @@
 
 #include <immintrin.h>
 
+#include "simd/bit_places.h"
+
 #if VEC_BYTES == 64
 typedef __m512i vec_native;
 #define VEC_X86(operation) _mm512_##operation
@@ -40,6 +42,20 @@ CROPLET_INLINE vi16 vec_load_widened(const uint8_t *from) {
 
 CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) { return _mm512_movepi8_mask((__m512i)mask); }
 
+CROPLET_INLINE void vec_store_cells(void *to, size_t stride, vu8 v) {
+  _mm_storeu_si128(to, _mm512_castsi512_si128((__m512i)v));
+  _mm_storeu_si128((void *)((char *)to + stride), _mm512_extracti32x4_epi32((__m512i)v, 1));
+  _mm_storeu_si128((void *)((char *)to + 2 * stride), _mm512_extracti32x4_epi32((__m512i)v, 2));
+  _mm_storeu_si128((void *)((char *)to + 3 * stride), _mm512_extracti32x4_epi32((__m512i)v, 3));
+}
+
+// Compressing straight to memory is microcoded on Zen 4.
+CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
+  __mmask16 kept = _mm512_movepi32_mask((__m512i)test);
+  _mm512_storeu_si512(to, _mm512_mask_compress_epi32((__m512i)v, kept, (__m512i)v));
+  return (size_t)__builtin_popcount(kept);
+}
+
 CROPLET_INLINE void vec_store_interleaved3(uint8_t *to, vu8 a, vu8 b, vu8 c) {
   const vu8 column = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
@@ -62,6 +78,17 @@ CROPLET_INLINE vi16 vec_load_widened(const uint8_t *from) {
 }
 
 CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) { return (uint32_t)_mm256_movemask_epi8((__m256i)mask); }
+
+CROPLET_INLINE void vec_store_cells(void *to, size_t stride, vu8 v) {
+  _mm256_storeu2_m128i((void *)((char *)to + stride), to, (__m256i)v);
+}
+
+CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
+  unsigned kept = (unsigned)_mm256_movemask_ps((__m256)test);
+  vu32 order = vec_splat_u32(croplet_set_bit_places[kept]) >> (vu32){0, 4, 8, 12, 16, 20, 24, 28};
+  vec_store(to, (vu8)VEC_X86_BINARY(permutevar8x32_epi32, v, order));
+  return (size_t)__builtin_popcount(kept);
+}
 
 CROPLET_INLINE void vec_store_interleaved3(uint8_t *to, vu8 a, vu8 b, vu8 c) {
   const vu8 column = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,

@@ -1,0 +1,88 @@
+#include "jpeg/blocks.h"
+
+#include "jpeg/ac.h"
+#include "simd/vec.h"
+
+// The next blocks of one row, at most `most`. Returns how many, and sets *index to the first one's.
+CROPLET_INLINE int take_run(croplet_block_cursor *cursor, int most, size_t *index) {
+  int count = CROPLET_MIN(most, cursor->columns.end - cursor->column);
+  *index = croplet_block_index(cursor->component, cursor->row, cursor->column);
+  cursor->column += count;
+  if (cursor->column == cursor->columns.end) {
+    cursor->column = cursor->columns.first;
+    cursor->row++;
+  }
+  return count;
+}
+
+static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
+  const croplet_coefficients *all = cursor->coefficients;
+  const croplet_component_blocks *component = cursor->component;
+  uint32_t starts[CROPLET_BATCH_BLOCKS + CROPLET_GROUP_BLOCKS],
+      origin = croplet_row_origin(all, component, cursor->row);
+  int16_t dc[CROPLET_BATCH_BLOCKS] = {0};
+  for (int done = 0, run; done < count; done += run) {
+    uint32_t offset = (croplet_row_origin(all, component, cursor->row) - origin) * 8;
+    size_t index;
+    run = take_run(cursor, count - done, &index);
+    for (int i = 0; i < run; i++) starts[done + i] = component->ac_starts[index + (size_t)i] + offset;
+    memcpy(dc + done, component->dc + index, (size_t)run * sizeof *dc);
+  }
+  for (int first = 0; first < count; first += VEC_I16) {
+    int16_t(*rows)[CROPLET_GROUP_BLOCKS] = groups[first / CROPLET_GROUP_BLOCKS].rows;
+    vec_store(&rows[0][first % CROPLET_GROUP_BLOCKS], vec_load(dc + first));
+    if (dc_only) continue;
+    CROPLET_UNROLL
+    for (int k = 1; k < 64; k++) vec_store(&rows[k][first % CROPLET_GROUP_BLOCKS], (vu8){0});
+  }
+  if (dc_only) return;
+  if (all->runs_past_end)
+    croplet_decode_ac_carefully(component->tables, all->bits + origin, starts, count, groups);
+  else
+    CROPLET_THIS_ISA(croplet_decode_ac)(component->tables, all->bits + origin, starts, count, groups);
+}
+
+// Eight blocks at a time: three perfect shuffles transpose the 8x8 values in each cell.
+static void transpose_eight(const int16_t *const *blocks, croplet_block_group *group, int lane) {
+  CROPLET_UNROLL
+  for (int first = 0; first < 64; first += VEC_I16) {
+    vi16 v[8], shuffled[8];
+    for (int i = 0; i < 8; i++) v[i] = (vi16)vec_load(blocks[i] + first);
+    CROPLET_UNROLL
+    for (int round = 0; round < 3; round++) {
+      for (int i = 0; i < 4; i++) {
+        shuffled[2 * i] = vec_zip_lo16(v[i], v[i + 4]);
+        shuffled[2 * i + 1] = vec_zip_hi16(v[i], v[i + 4]);
+      }
+      for (int i = 0; i < 8; i++) v[i] = shuffled[i];
+    }
+    CROPLET_UNROLL
+    for (int i = 0; i < 8; i++)
+      for (int cell = 0; cell < VEC_CELLS; cell++)
+        memcpy(&group->rows[croplet_zigzag_order[first + 8 * cell + i]][lane], (const char *)&v[i] + 16 * cell, 16);
+  }
+}
+
+static void rearrange_decoded(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
+  static const croplet_block blank;
+  const int16_t *blocks[CROPLET_BATCH_BLOCKS];
+  int padded = CROPLET_ROUND_UP(count, VEC_I16);
+  for (int i = count; i < padded; i++) blocks[i] = blank;
+  for (int done = 0, run; done < count; done += run) {
+    size_t index;
+    run = take_run(cursor, count - done, &index);
+    for (int i = 0; i < run; i++) blocks[done + i] = cursor->component->blocks[index + (size_t)i];
+  }
+  for (int i = 0; i < padded; i += dc_only ? 1 : 8) {
+    croplet_block_group *group = &groups[i / CROPLET_GROUP_BLOCKS];
+    if (dc_only)
+      group->rows[0][i % CROPLET_GROUP_BLOCKS] = blocks[i][0];
+    else
+      transpose_eight(blocks + i, group, i % CROPLET_GROUP_BLOCKS);
+  }
+}
+
+void CROPLET_THIS_ISA(croplet_load_blocks)(croplet_block_cursor *cursor, int count, bool dc_only,
+                                           croplet_block_group *groups) {
+  (cursor->component->blocks ? rearrange_decoded : decode_located)(cursor, count, dc_only, groups);
+}

@@ -1,0 +1,99 @@
+// One crop from end to end, and what becomes of a cut or damaged one.
+#include "jpeg/decode.h"
+
+#include "jpeg/library.h"
+#include "jpeg/pixels.h"
+#include "jpeg/scans.h"
+#include "jpeg/sequential.h"
+
+static croplet_status check_output(croplet_context *ctx, const croplet_image *image) {
+  size_t row_bytes = (size_t)image->width * (size_t)image->channels, stride = croplet_row_stride(image), needed;
+  if (!image->pixels) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "image.pixels is null");
+  if (stride < row_bytes)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "row_stride is %zu, but a row has %zu bytes", stride, row_bytes);
+  if (__builtin_mul_overflow((size_t)image->height - 1, stride, &needed) ||
+      __builtin_add_overflow(needed, row_bytes, &needed))
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%d rows with a row_stride of %zu do not fit in memory",
+                        image->height, stride);
+  if (image->capacity < needed)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "capacity is %zu bytes, but %d rows of %d x %d need %zu",
+                        image->capacity, image->height, image->width, image->channels, needed);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
+                                      const croplet_jpeg_attrs *attrs, croplet_image *image, croplet_plan *plan) {
+  croplet_jpeg_info info;
+  CROPLET_TRY(croplet_describe_jpeg(ctx, header, attrs, &info));
+  CROPLET_TRY(croplet_fit_window(ctx, &info, &window));
+  image->height = window.height;
+  image->width = window.width;
+  image->channels = info.channels;
+  *plan = croplet_plan_window(header, attrs, &info, window);
+  return check_output(ctx, image);
+}
+
+croplet_jpeg_source croplet_choose_source(const croplet_jpeg_header *header) {
+  if (header->frame.arithmetic) return CROPLET_SOURCE_LIBRARY;
+  return croplet_has_one_scan(header) ? CROPLET_SOURCE_LOCATED : CROPLET_SOURCE_SCANS;
+}
+
+croplet_source_fn *croplet_source_function(croplet_jpeg_source source) {
+  if (source == CROPLET_SOURCE_LOCATED) return croplet_locate_blocks;
+  return source == CROPLET_SOURCE_SCANS ? croplet_decode_scans : croplet_decode_with_library;
+}
+
+static croplet_status check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
+                                   const croplet_image *image) {
+  if (attrs->try_recover_truncated) return CROPLET_OK;
+  if (faults->damage && !attrs->tolerate_damage)
+    return croplet_fail(
+        ctx, CROPLET_CORRUPT,
+        "the data is damaged (%s), which leaves %d of the window's %d rows exact; tolerate_damage would "
+        "accept it",
+        croplet_describe_damage(faults->damage), image->exact_rows, image->height);
+  if (faults->cut && (float)image->exact_rows / (float)image->height < attrs->acceptable_fraction)
+    return croplet_fail(
+        ctx, CROPLET_TRUNCATED,
+        "the file is cut short, which leaves %d of the window's %d rows exact; try_recover_truncated, or "
+        "an acceptable_fraction no higher than that share, would accept it",
+        image->exact_rows, image->height);
+  return CROPLET_OK;
+}
+
+static void blacken_inexact_rows(const croplet_image *image) {
+  for (size_t row = (size_t)image->exact_rows; row < (size_t)image->height; row++)
+    memset((uint8_t *)image->pixels + row * croplet_row_stride(image), 0,
+           (size_t)image->width * (size_t)image->channels);
+}
+
+croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
+                                     const croplet_jpeg_attrs *attrs, croplet_image *image) {
+  croplet_plan plan;
+  CROPLET_TRY(croplet_prepare_window(ctx, header, window, attrs, image, &plan));
+  croplet_coefficients coefficients;
+  croplet_faults faults = {0};
+  ctx->jpeg_source = croplet_choose_source(header);
+  CROPLET_TRY(croplet_source_function(ctx->jpeg_source)(ctx, header, &plan, &coefficients, &faults));
+  image->exact_rows = croplet_count_exact_rows(&faults, &plan);
+  croplet_range rows = plan.window.rows;
+  size_t stride = croplet_row_stride(image);
+  if (image->exact_rows == image->height) return croplet_render(ctx, &plan, &coefficients, rows, image->pixels, stride);
+
+  CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
+  croplet_range exact = {rows.first, rows.first + image->exact_rows}, rest = {exact.end, rows.end};
+  CROPLET_TRY(croplet_render(ctx, &plan, &coefficients, exact, image->pixels, stride));
+  bool fills_in = attrs->try_recover_truncated || !faults.cut;
+  if (fills_in && ctx->jpeg_source != CROPLET_SOURCE_LIBRARY) {
+    croplet_faults seen = {0};
+    ctx->jpeg_source = CROPLET_SOURCE_LIBRARY;
+    CROPLET_TRY(croplet_decode_with_library(ctx, header, &plan, &coefficients, &seen));
+    // Our sources stop at the first damage, which may hide a cut after it.
+    faults.cut |= seen.cut;
+    CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
+    fills_in = attrs->try_recover_truncated || !faults.cut;
+  }
+  if (fills_in) return croplet_render(ctx, &plan, &coefficients, rest, image->pixels, stride);
+  blacken_inexact_rows(image);
+  return CROPLET_OK;
+}

@@ -1,0 +1,22 @@
+// DecodeAndCropJpeg for the library's own operators: none of these begins or ends a call, and `attrs` are loaded ones.
+#ifndef CROPLET_JPEG_DECODE_H
+#define CROPLET_JPEG_DECODE_H
+
+#include "jpeg/coefficients.h"
+
+// Checks the window and the output, sets the image's shape, and plans the crop.
+croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
+                                      const croplet_jpeg_attrs *attrs, croplet_image *image, croplet_plan *plan);
+
+CROPLET_INLINE size_t croplet_row_stride(const croplet_image *image) {
+  return image->row_stride ? image->row_stride : (size_t)image->width * (size_t)image->channels;
+}
+
+// The source that reads this file when it is intact.
+croplet_jpeg_source croplet_choose_source(const croplet_jpeg_header *header);
+croplet_source_fn *croplet_source_function(croplet_jpeg_source source);
+
+croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
+                                     const croplet_jpeg_attrs *attrs, croplet_image *image);
+
+#endif

@@ -1,0 +1,100 @@
+// What a file's marker segments say: the frame, the tables and the scans.
+#ifndef CROPLET_JPEG_HEADER_H
+#define CROPLET_JPEG_HEADER_H
+
+#include <croplet/jpeg.h>
+
+#include "core/context.h"
+#include "jpeg/huffman.h"
+
+enum { CROPLET_MAX_COMPONENTS = 4, CROPLET_TABLE_SLOTS = 4, CROPLET_MAX_MCU_BLOCKS = 10 };
+
+// T.81 table B.1.
+enum {
+  CROPLET_NO_MARKER = 0,  // the bytes ran out
+  CROPLET_TEM = 0x01,
+  CROPLET_SOF0 = 0xC0,
+  CROPLET_DHT = 0xC4,
+  CROPLET_DAC = 0xCC,
+  CROPLET_RST0 = 0xD0,
+  CROPLET_SOI = 0xD8,
+  CROPLET_EOI = 0xD9,
+  CROPLET_SOS = 0xDA,
+  CROPLET_DQT = 0xDB,
+  CROPLET_DNL = 0xDC,
+  CROPLET_DRI = 0xDD,
+  CROPLET_DHP = 0xDE,
+  CROPLET_APP0 = 0xE0,
+  CROPLET_COM = 0xFE,
+};
+
+CROPLET_INLINE bool croplet_is_restart(int marker) { return (marker & ~7) == CROPLET_RST0; }
+
+typedef struct {
+  int id, quant_slot;
+  int h, v;                       // sampling factors
+  int block_columns, block_rows;  // without the blocks that only fill an MCU
+} croplet_component;
+
+typedef struct {
+  int height, width, component_count;  // all 0 before the frame header
+  int max_h, max_v;
+  bool progressive, arithmetic;
+  croplet_component components[CROPLET_MAX_COMPONENTS];
+} croplet_frame;
+
+typedef struct {
+  int component;
+  int h, v;  // its blocks in one MCU
+  int dc_slot, ac_slot;
+} croplet_scan_part;
+
+typedef struct {
+  const uint8_t *data;  // the entropy-coded bytes
+  int part_count;
+  croplet_scan_part parts[CROPLET_MAX_COMPONENTS];
+  int first_k, last_k;    // the band of coefficients, in zigzag order
+  int high_bit, low_bit;  // successive approximation: Ah and Al
+  int mcu_columns, mcu_rows, mcu_blocks;
+  int restart_interval;  // in MCUs, or 0
+} croplet_scan;
+
+// The file as far as one scan's header. Tables point into the file, so a copy is cheap and can read on by itself.
+typedef struct {
+  const uint8_t *bytes, *end;
+  croplet_frame frame;
+  croplet_scan scan;
+  croplet_huffman_spec dc_tables[CROPLET_TABLE_SLOTS], ac_tables[CROPLET_TABLE_SLOTS];
+  const uint8_t *quant_tables[CROPLET_TABLE_SLOTS];  // each at the byte that gives its precision
+  bool has_jfif, has_adobe;
+  int adobe_transform;
+  int orientation;  // 0 until an EXIF segment has been seen
+  croplet_color_space color_space;
+} croplet_jpeg_header;
+
+// Reads up to the first scan's data, and refuses whatever those bytes rule out.
+croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes, size_t size,
+                                        croplet_jpeg_header *header);
+
+croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_frame *frame);
+
+// Reads segments from `from` through the next scan's header. At the end marker it succeeds with scan.data NULL.
+croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from, croplet_jpeg_header *header);
+
+// Checks that the scan's tables exist and are valid, first filling absent Huffman tables with the standard ones.
+croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_header *header);
+
+// In row-major order. The table must exist.
+void croplet_read_quantizers(const croplet_jpeg_header *header, int component, uint16_t quantizers[64]);
+
+CROPLET_INLINE bool croplet_has_one_scan(const croplet_jpeg_header *header) {
+  return !header->frame.progressive && header->scan.part_count == header->frame.component_count;
+}
+
+CROPLET_INLINE bool croplet_scan_uses_dc_table(const croplet_scan *scan) { return !scan->first_k && !scan->high_bit; }
+CROPLET_INLINE bool croplet_scan_uses_ac_table(const croplet_scan *scan) { return scan->last_k > 0; }
+
+// The orientation tag of the TIFF structure in an EXIF segment; 1 if it has no valid one.
+int croplet_read_exif_orientation(const uint8_t *tiff, size_t size);
+
+#endif

@@ -1,0 +1,75 @@
+// Canonical Huffman codes (T.81 annex C), and reading them one symbol at a time from unstuffed bytes.
+#ifndef CROPLET_JPEG_HUFFMAN_H
+#define CROPLET_JPEG_HUFFMAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "core/common.h"
+
+enum {
+  CROPLET_MAX_CODE_BITS = 16,
+  CROPLET_SIXTEEN_ZEROS = 0xF0,  // the one AC symbol of size 0 that does not end a block
+};
+
+// A table as a DHT segment writes it: 16 counts, then that many symbols.
+typedef struct {
+  const uint8_t *bytes;  // NULL if the slot is empty
+  size_t size;
+} croplet_huffman_spec;
+
+// For luminance and chrominance.
+extern const croplet_huffman_spec croplet_standard_dc[2], croplet_standard_ac[2];
+
+typedef struct {
+  // Left-justified in 16 bits, the codes of a length lie from limit[length - 1] up to limit[length].
+  uint32_t limit[CROPLET_MAX_CODE_BITS + 1];
+  uint16_t codes_up_to[CROPLET_MAX_CODE_BITS + 1];  // how many have at most that length
+  uint8_t index_bias[CROPLET_MAX_CODE_BITS + 1];    // a code plus this, modulo 256, is its symbol's index
+  uint8_t lengths[256], symbols[256];
+} croplet_huffman_code;
+
+// False for what libjpeg-turbo refuses: more codes than fit, a code of all ones, or a DC symbol over 15.
+bool croplet_huffman_spec_is_valid(croplet_huffman_spec spec, bool is_dc);
+
+// `spec` must be valid.
+void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code *code);
+
+// At least 57 bits from `bit` on, left-justified.
+CROPLET_INLINE uint64_t croplet_peek_bits(const uint8_t *bytes, size_t bit) {
+  uint64_t word;
+  memcpy(&word, bytes + bit / 8, sizeof word);
+  return __builtin_bswap64(word) << bit % 8;
+}
+
+typedef struct {
+  unsigned length;  // 0 for a code in no table
+  unsigned symbol;
+} croplet_symbol;
+
+// The symbol at the top of `word`, whose code has at least `shortest` bits.
+CROPLET_INLINE croplet_symbol croplet_read_symbol(const croplet_huffman_code *code, uint64_t word, unsigned shortest) {
+  unsigned top = (unsigned)(word >> 48), length = shortest;
+  for (unsigned shorter = shortest; shorter < CROPLET_MAX_CODE_BITS; shorter++) length += top >= code->limit[shorter];
+  if (top >= code->limit[CROPLET_MAX_CODE_BITS]) return (croplet_symbol){0, 0};
+  return (croplet_symbol){length, code->symbols[(uint8_t)((top >> (16 - length)) + code->index_bias[length])]};
+}
+
+// The top `count` bits, where `count` is from 0 to 63.
+CROPLET_INLINE uint64_t croplet_top_bits(uint64_t word, unsigned count) { return word >> 1 >> (63 - count); }
+
+// The signed value whose `size` bits lead `word` (T.81 F.2.2.1).
+CROPLET_INLINE int croplet_read_value(uint64_t word, unsigned size) {
+  int if_negative = (int)(word >> 63) - 1;
+  return (int)croplet_top_bits(word, size) + (if_negative & (1 - (1 << size)));
+}
+
+CROPLET_INLINE bool croplet_ends_block(unsigned ac_symbol) {
+  return !(ac_symbol & 15) && ac_symbol != CROPLET_SIXTEEN_ZEROS;
+}
+
+// From zigzag to row-major order. The 16 extra entries send a run past the end to coefficient 63.
+extern const uint8_t croplet_natural_order[64 + 16];
+
+#endif

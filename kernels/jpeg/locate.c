@@ -1,0 +1,142 @@
+#include "jpeg/locate.h"
+
+#include "core/parallel.h"
+
+#ifndef XOVERLAP
+#define XOVERLAP 128
+#endif
+enum {
+  OVERLAP_BITS = 8 * XOVERLAP,  // a lane runs this far into the next slice, which most guesses need to fall into step
+  MIN_SLICE_BYTES = 96,         // below this, one lane is as quick
+  MIN_THREAD_BYTES = 24 << 10,
+  FIRST_WALK_BITS = 8 * 64,
+  LONGEST_WALK_BITS = 8 * (16 << 10),
+  MAX_SLICES = CROPLET_MAX_LOCATING_THREADS * CROPLET_LANES,
+};
+
+// A span is what one slice and one stretch have in common.
+typedef struct croplet_survey {
+  size_t slice_bytes;
+  int first_of_stretch[CROPLET_MAX_STRETCHES + 1];
+  uint32_t origins[CROPLET_MAX_STRETCHES + MAX_SLICES];  // the bit of the piece from which each span counts
+  croplet_span spans[CROPLET_MAX_STRETCHES + MAX_SLICES];
+  croplet_lane_work work[MAX_SLICES];
+} survey;
+
+static void cut_spans(const croplet_piece *piece, survey *self) {
+  uint32_t slice_bits = (uint32_t)self->slice_bytes * 8;
+  int count = 0;
+  for (int s = 0; s < piece->stretch_count; s++) {
+    croplet_stretch stretch = piece->stretches[s];
+    self->first_of_stretch[s] = count;
+    for (uint32_t start = stretch.start; slice_bits && start < stretch.end; count++) {
+      uint32_t slice = start / slice_bits, slice_end = (slice + 1) * slice_bits;
+      uint32_t origin = self->origins[count] = slice / CROPLET_LANES * CROPLET_LANES * slice_bits;
+      self->spans[count] = (croplet_span){.start = start - origin,
+                                          .limit = CROPLET_MIN(stretch.end, slice_end + OVERLAP_BITS) - origin,
+                                          .guessed = start != stretch.start};
+      if (!self->work[slice].span) self->work[slice].span = &self->spans[count];
+      self->work[slice].end = &self->spans[count + 1];
+      start = slice_end;
+    }
+  }
+  self->first_of_stretch[piece->stretch_count] = count;
+}
+
+static croplet_status run_slices(croplet_context *worker, size_t group, void *argument) {
+  const croplet_piece *piece = argument;
+  croplet_lane_work work[CROPLET_LANES];  // a copy, as threads would share its cache lines
+  memcpy(work, piece->survey->work + group * CROPLET_LANES, sizeof work);
+  size_t origin = group * CROPLET_LANES * piece->survey->slice_bytes;
+  CROPLET_SELECT(worker->isa, croplet_run_lanes)(piece->tables, piece->bytes + origin, work);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_survey_piece(croplet_context *ctx, int threads, croplet_piece *piece) {
+  size_t groups = CROPLET_MIN((size_t)threads, CROPLET_MAX(piece->size / MIN_THREAD_BYTES, 1));
+  size_t slices = groups * CROPLET_LANES, slice_bytes = CROPLET_CEIL_DIV(piece->size, slices);
+  if (slice_bytes < MIN_SLICE_BYTES) slices = slice_bytes = 0;
+  size_t ends_per_slice = croplet_most_ends(slice_bytes * 8 + OVERLAP_BITS);
+
+  survey *self = piece->survey = croplet_scratch(ctx, CROPLET_SCRATCH_SPANS, sizeof *self);
+  if (!self) return ctx->status;
+  uint32_t *ends = croplet_scratch(ctx, CROPLET_SCRATCH_LANE_ENDS, slices * ends_per_slice * sizeof *ends);
+  if (!ends) return ctx->status;
+  piece->starts =
+      croplet_scratch(ctx, CROPLET_SCRATCH_BLOCK_STARTS, (1 + croplet_most_ends(piece->size * 8)) * sizeof *ends);
+  if (!piece->starts) return ctx->status;
+
+  self->slice_bytes = slice_bytes;
+  for (size_t i = 0; i < slices; i++) self->work[i] = (croplet_lane_work){.ends = ends + i * ends_per_slice};
+  cut_spans(piece, self);
+  return slices ? croplet_parallel_for(ctx, threads, groups, run_slices, piece) : CROPLET_OK;
+}
+
+// The true sequence of blocks in one stretch, as far as it is known.
+typedef struct {
+  const croplet_piece *piece;
+  uint32_t *starts, end;
+  size_t count, wanted;
+  bool stopped, bad_code, runs_past_end;
+} sequence;
+
+static void adopt(sequence *self, const uint32_t *ends, size_t count, uint32_t origin) {
+  count = CROPLET_MIN(count, self->wanted - self->count);
+  self->runs_past_end |=
+      CROPLET_SELECT(self->piece->isa, croplet_adopt_ends)(self->starts + self->count + 1, ends, count, origin);
+  self->count += count;
+}
+
+static bool goes_on(const sequence *self) { return !self->stopped && self->count < self->wanted; }
+
+// Extends the sequence with one lane, by about *bits, which doubles each time so that restarting the lane costs little.
+static void walk(sequence *self, uint32_t *bits) {
+  uint32_t from = self->starts[self->count], origin = from / 8 * 8, limit = CROPLET_MIN(self->end, from + *bits);
+  croplet_span span = {.start = from - origin,
+                       .limit = limit - origin,
+                       .block = (int)(self->count % (size_t)self->piece->tables->period)};
+  croplet_lane_work work = {&span, &span + 1, self->starts + self->count + 1};
+  CROPLET_SELECT(self->piece->isa, croplet_run_one_lane)(self->piece->tables, self->piece->bytes + origin / 8, &work);
+  adopt(self, span.ends, span.count, origin);
+  self->bad_code = span.bad_code;
+  self->stopped = span.bad_code || limit == self->end;
+  *bits = CROPLET_MIN(*bits * 2, LONGEST_WALK_BITS);
+}
+
+// Walks on until the sequence meets a guessed span and takes over its ends, or has passed them all.
+static void join(sequence *self, const croplet_span *span, uint32_t origin) {
+  size_t period = (size_t)self->piece->tables->period, ours = self->count, theirs = 0;
+  uint32_t walk_bits = FIRST_WALK_BITS;
+  while (ours > 0 && self->starts[ours] > origin + span->start) ours--;
+  while (theirs < span->count) {
+    if (ours > self->count) {
+      if (!goes_on(self)) return;
+      walk(self, &walk_bits);
+      continue;
+    }
+    uint32_t our_bit = self->starts[ours], their_bit = origin + croplet_lane_bit(span->ends[theirs]);
+    if (our_bit == their_bit && (size_t)(croplet_lane_block(span->ends[theirs]) + 1) % period == ours % period) {
+      size_t known = theirs + 1 + (self->count - ours);
+      if (known < span->count) adopt(self, span->ends + known, span->count - known, origin);
+      return;
+    }
+    ours += our_bit <= their_bit;
+    theirs += their_bit <= our_bit;
+  }
+}
+
+croplet_located croplet_locate_stretch(const croplet_piece *piece, int stretch, size_t wanted) {
+  const survey *surveyed = piece->survey;
+  sequence self = {.piece = piece, .starts = piece->starts, .end = piece->stretches[stretch].end, .wanted = wanted};
+  self.starts[0] = piece->stretches[stretch].start;
+  for (int i = surveyed->first_of_stretch[stretch]; i < surveyed->first_of_stretch[stretch + 1] && goes_on(&self);
+       i++) {
+    const croplet_span *span = &surveyed->spans[i];
+    if (span->guessed)
+      join(&self, span, surveyed->origins[i]);
+    else
+      adopt(&self, span->ends, span->count, surveyed->origins[i]);
+  }
+  for (uint32_t walk_bits = 4 * FIRST_WALK_BITS; goes_on(&self);) walk(&self, &walk_bits);
+  return (croplet_located){self.starts, self.count, self.bad_code, self.runs_past_end};
+}

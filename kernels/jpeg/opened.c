@@ -1,0 +1,72 @@
+#include "jpeg/opened.h"
+
+#include <stdlib.h>
+
+#include "jpeg/decode.h"
+#include "jpeg/pixels.h"
+#include "jpeg/sequential.h"
+
+static croplet_status keep_map(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *located) {
+  size_t bytes = croplet_block_map_bytes(&self->header);
+  self->memory = croplet_allocate(ctx, bytes);
+  if (!self->memory) return ctx->status;
+  self->memory_bytes += bytes;
+  if (croplet_make_block_map(ctx->isa, &self->header, located, self->memory, &self->map))
+    self->keeps = CROPLET_KEEPS_MAP;
+  return CROPLET_OK;
+}
+
+static void keep_coefficients(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *decoded) {
+  self->keeps = CROPLET_KEEPS_COEFFICIENTS;
+  self->coefficients = *decoded;
+  self->memory_bytes += ctx->scratch[CROPLET_SCRATCH_WINDOW_BLOCKS].capacity;
+  self->memory = croplet_take_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS);
+}
+
+static croplet_status read_whole_file(croplet_context *ctx, croplet_opened_jpeg *self) {
+  croplet_plan plan = croplet_plan_all_blocks(&self->header.frame);
+  croplet_jpeg_source source = croplet_choose_source(&self->header);
+  bool located = source == CROPLET_SOURCE_LOCATED;
+  croplet_coefficients coefficients;
+  croplet_faults faults = {0};
+  CROPLET_TRY((located ? croplet_locate_positions : croplet_source_function(source))(ctx, &self->header, &plan,
+                                                                                     &coefficients, &faults));
+  if (faults.cut || faults.damage) return CROPLET_OK;
+  if (located) return keep_map(ctx, self, &coefficients);
+  keep_coefficients(ctx, self, &coefficients);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_open(croplet_context *ctx, const croplet_jpeg_header *header, croplet_opened_jpeg **opened) {
+  croplet_opened_jpeg *self = croplet_allocate(ctx, sizeof *self);
+  if (!self) return ctx->status;
+  *self = (croplet_opened_jpeg){.header = *header, .memory_bytes = sizeof *self};
+  croplet_status status = read_whole_file(ctx, self);
+  if (status == CROPLET_OK)
+    *opened = self;
+  else
+    croplet_close_jpeg(self);
+  return status;
+}
+
+void croplet_close_jpeg(croplet_opened_jpeg *opened) {
+  if (!opened) return;
+  free(opened->memory);
+  free(opened);
+}
+
+size_t croplet_opened_jpeg_memory(const croplet_opened_jpeg *opened) { return opened ? opened->memory_bytes : 0; }
+
+croplet_status croplet_crop_opened(croplet_context *ctx, const croplet_opened_jpeg *opened, croplet_window window,
+                                   const croplet_jpeg_attrs *attrs, croplet_image *image) {
+  if (opened->keeps == CROPLET_KEEPS_NOTHING) return croplet_decode_window(ctx, &opened->header, window, attrs, image);
+  croplet_plan plan;
+  CROPLET_TRY(croplet_prepare_window(ctx, &opened->header, window, attrs, image, &plan));
+  ctx->jpeg_source = CROPLET_SOURCE_OPENED;
+  image->exact_rows = image->height;
+  croplet_coefficients located;
+  bool mapped = opened->keeps == CROPLET_KEEPS_MAP;
+  if (mapped) CROPLET_TRY(croplet_read_block_map(ctx, &opened->header, &opened->map, &plan, &located));
+  return croplet_render(ctx, &plan, mapped ? &located : &opened->coefficients, plan.window.rows, image->pixels,
+                        croplet_row_stride(image));
+}

@@ -1,0 +1,14 @@
+// Puts rows of the stored image where its EXIF orientation wants them.
+#ifndef CROPLET_JPEG_TURN_H
+#define CROPLET_JPEG_TURN_H
+
+#include "jpeg/plan.h"
+
+// Enough that a transposed band fills whole cache lines of the output.
+enum { CROPLET_TURNED_ROWS = 64 };
+
+// `band` holds these rows of the plan's window, `band_stride` bytes apart, and one byte more may be read.
+void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *band, size_t band_stride,
+                       uint8_t *pixels, size_t row_stride);
+
+#endif
