@@ -1,0 +1,226 @@
+import gc
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+import samples
+from numpy.testing import assert_array_equal
+from onnx import TensorProto, helper
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, RuntimeException
+from PIL import Image
+
+import croplet
+
+FILE = samples.jpeg(orientation=6)
+WINDOW = np.int32([5, 7, 30, 41])
+REFUSALS = Fail, InvalidArgument, RuntimeException
+
+
+def as_tensor(contents):
+    return np.frombuffer(contents, np.uint8)
+
+
+def serialize(graph):
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(croplet.onnxruntime.DOMAIN, croplet.onnxruntime.OPSET)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+
+def node_runner(op, inputs, outputs=("result",), threads=1, **attributes):
+    """Returns a function that runs one node on inputs like these, where None skips an optional one."""
+    names = ["" if value is None else f"input{i}" for i, value in enumerate(inputs)]
+    declared = [
+        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(value.dtype), None)
+        for name, value in zip(names, inputs, strict=True)
+        if name
+    ]
+    node = helper.make_node(op, names, outputs, domain=croplet.onnxruntime.DOMAIN, **attributes)
+    graph = helper.make_graph([node], op, declared, [onnx.ValueInfoProto(name=name) for name in outputs if name])
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    options.register_custom_ops_library(croplet.onnxruntime.library_path())
+    session = onnxruntime.InferenceSession(serialize(graph), options)
+    return lambda *values: session.run(None, {name: value for name, value in zip(names, values, strict=True) if name})
+
+
+def run(op, *inputs, **options):
+    results = node_runner(op, inputs, **options)(*inputs)
+    return results[0] if len(results) == 1 else results
+
+
+@pytest.mark.parametrize(
+    ("contents", "attributes"),
+    [
+        (FILE, {}),
+        (FILE, {"channels": 1, "ratio": 2}),
+        (FILE, {"fancy_upscaling": False, "dct_method": "INTEGER_ACCURATE"}),
+        (FILE, {"bgr": True, "apply_orientation": True}),
+        (samples.cut(FILE), {"try_recover_truncated": True}),
+        (samples.cut(FILE), {"acceptable_fraction": 0.25}),
+        (samples.cut(FILE), {"acceptable_fraction": 0}),
+        (samples.damaged(FILE), {"tolerate_damage": True}),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
+)
+def test_decode_and_crop_takes_every_attribute(contents, attributes):
+    for window in ([WINDOW], []):
+        expected = croplet.decode_and_crop_jpeg(contents, *window, **attributes)
+        assert_array_equal(run("DecodeAndCropJpeg", as_tensor(contents), *window, **attributes), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "attributes", "words"),
+    [
+        ([as_tensor(samples.png())], {}, "not a JPEG: .*PNG"),
+        ([as_tensor(b"")], {}, "not a JPEG"),
+        ([as_tensor(samples.damaged(FILE))], {}, "corrupt"),
+        ([as_tensor(FILE)[None]], {}, "contents must have the shape"),
+        ([as_tensor(FILE), np.int32([0, 0, 121, 1])], {}, "bad window"),
+        ([as_tensor(FILE), WINDOW[:3]], {}, "crop_window must have the shape"),
+        ([as_tensor(FILE)], {"max_pixels": 9}, "over limit"),
+        ([as_tensor(FILE)], {"max_scans": -1}, "max_scans"),
+        ([as_tensor(FILE)], {"ratio": 3}, "ratio must be"),
+        ([as_tensor(FILE)], {"ratio": 2**32 + 1}, "4294967297"),
+        ([as_tensor(FILE)], {"ratio": 2.0}, "ratio must be an integer"),
+        ([as_tensor(FILE)], {"bgr": "true"}, "bgr must be an integer"),
+        ([as_tensor(FILE)], {"dct_method": 2}, "dct_method must be a short string"),
+        ([as_tensor(FILE)], {"dct_method": "x" * 100}, "dct_method must be a short string"),
+    ],
+)
+def test_bad_input_and_attributes_are_named(inputs, attributes, words):
+    with pytest.raises(REFUSALS, match=words):
+        run("DecodeAndCropJpeg", *inputs, **attributes)
+
+
+def test_one_session_serves_many_threads_that_outlive_it():
+    files = [samples.jpeg(seed=seed) for seed in range(40)]
+    decode = node_runner("DecodeAndCropJpeg", [as_tensor(FILE)], threads=2)
+    with ThreadPoolExecutor(4) as pool:
+        images = [results[0] for results in pool.map(decode, map(as_tensor, files))]
+        del decode
+        gc.collect()  # the runtime now closes the library
+    assert_array_equal(images, list(map(croplet.decode_and_crop_jpeg, files)))
+
+
+@pytest.mark.parametrize("case", samples.glimpse_cases(), ids=lambda case: case["id"])
+def test_glimpse_cases(case):
+    def extract():
+        op = "ExtractGlimpse" if case["version"] == 1 else "ExtractGlimpseV2"
+        return run(op, case["input"], np.int32(case["size"]), case["offsets"], **case["attrs"])
+
+    if "expected" in case:
+        assert_array_equal(extract(), case["expected"], strict=True)
+    elif case["error"] != "noise_conflict":
+        with pytest.raises(REFUSALS, match="invalid argument"):
+            extract()
+    else:
+        assert extract().shape[1:3] == tuple(case["size"])
+
+
+def test_seeded_uint8_glimpses():
+    inputs = samples.picture(20, 30)[None], np.int32([32, 32]), np.float32([[0.5, 0.5]])
+    expected = croplet.extract_glimpse_v2(*inputs, uniform_noise=False, seed=9)
+    assert_array_equal(run("ExtractGlimpseV2", *inputs, uniform_noise=False, seed=9), expected, strict=True)
+
+
+FILES = [samples.jpeg(100, 160, seed) for seed in range(4)]
+WINDOWS = np.int32([[i, 2 * i, 60, 70 + i] for i in range(4)])
+FLIPS = np.array([True, False, False, True])
+SIZE = [24, 32]
+
+
+def packed(files):
+    return as_tensor(b"".join(files)), np.int64(list(map(len, files)))
+
+
+@pytest.mark.parametrize(
+    ("op", "attributes"),
+    [
+        ("DecodeCropResize", {"antialias": True, "scale": 0.5, "mean": [1, 2, 3], "stddev": 2.0, "bgr": True}),
+        ("DecodeCropResizeFloat16", {"dtype": "float16", "layout": "NCHW", "auto_ratio": True}),
+        ("DecodeCropResizeUint8", {"dtype": "uint8", "channels": 1, "half_pixel_centers": 0, "align_corners": 1}),
+    ],
+)
+def test_decode_crop_resize_takes_every_attribute(op, attributes):
+    expected = croplet.decode_crop_resize(FILES, WINDOWS, SIZE, flips=FLIPS, **attributes)
+    assert_array_equal(
+        run(op, *packed(FILES), WINDOWS, FLIPS, size=SIZE, threads=2, **attributes), expected, strict=True
+    )
+
+
+def test_decode_crop_resize_needs_only_the_bytes():
+    whole = croplet.decode_crop_resize(FILES[:1], None, SIZE, flips=[True])
+    assert_array_equal(run("DecodeCropResize", as_tensor(FILES[0]), None, None, FLIPS[:1], size=SIZE), whole)
+    centre = croplet.decode_crop_resize(FILES[:1], [croplet.center_window(100, 160, 0.9)], SIZE)
+    assert_array_equal(run("DecodeCropResize", as_tensor(FILES[0]), size=SIZE, center_fraction=0.9), centre)
+    assert run("DecodeCropResize", *packed([]), size=SIZE).shape == (0, 24, 32, 3)
+
+
+def test_a_bad_file_fails_the_run_unless_the_statuses_are_taken():
+    inputs = packed([FILES[0], samples.png(), samples.cut(FILES[0])])
+    for outputs in (["images"], ["images", ""]):
+        with pytest.raises(REFUSALS, match=r"item 1: .*PNG"):
+            run("DecodeCropResize", *inputs, outputs=outputs, size=SIZE, center_fraction=1)
+    images, statuses = run("DecodeCropResize", *inputs, outputs=["images", "statuses"], size=SIZE, center_fraction=1)
+    assert statuses.tolist() == [0, 3, 4]
+    assert [image.any() for image in images] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "attributes", "words"),
+    [
+        ([np.int64([10**9])], {}, r"lengths\[0\] is 1000000000"),
+        ([np.int64([-1])], {}, r"lengths\[0\] is -1"),
+        ([np.int64([5])], {}, "lengths add up to 5"),
+        ([None, WINDOWS], {}, "crop_windows must have the shape"),
+        ([None, None, FLIPS], {}, "flips must have the shape"),
+        ([None, WINDOWS[:1]], {"center_fraction": 0.5}, "not both"),
+        ([], {"center_fraction": 2}, "fraction"),
+        ([], {"size": 24}, "size must be a list of two"),
+        ([], {"mean": [1, 2, 3, 4]}, "one number or three"),
+        ([], {"dtype": "uint8"}, "DecodeCropResizeUint8"),
+    ],
+)
+def test_a_bad_batch_is_named(inputs, attributes, words):
+    with pytest.raises(REFUSALS, match=words):
+        run("DecodeCropResize", as_tensor(FILES[0]), *inputs, **{"size": SIZE} | attributes)
+
+
+def thread_ids():
+    return set(os.listdir("/proc/self/task"))
+
+
+def processor_ticks(thread_id):
+    return int(Path(f"/proc/self/task/{thread_id}/stat").read_text().rsplit(")", 1)[1].split()[11])
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="one processor gets one job")
+def test_a_batch_runs_on_the_sessions_threads_and_starts_none():
+    inputs = packed([samples.jpeg(480, 640)] * 200)
+    before = thread_ids()
+    resize = node_runner("DecodeCropResize", inputs, threads=2, size=SIZE)
+    (worker,) = thread_ids() - before
+    assert any(resize(*inputs) and processor_ticks(worker) > 2 for _ in range(50))
+    assert thread_ids() - before == {worker}
+
+
+def test_the_example_takes_bytes_to_an_answer(tmp_path):
+    """Its classifier answers with the channel whose mean is the greatest."""
+    images = helper.make_tensor_value_info("images", TensorProto.FLOAT, ["batch", 3, 224, 224])
+    scores = helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["batch", 3])
+    node = helper.make_node("ReduceMean", ["images"], ["scores"], axes=[2, 3], keepdims=0)
+    graph = helper.make_graph([node], "brightest", [images], [scores])
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8), tmp_path / "m.onnx")
+    colours = ["red", "lime", "blue"]
+    for colour in colours:
+        Image.new("RGB", (300, 200), colour).save(tmp_path / colour, "JPEG")
+    example = samples.ROOT / "engines" / "onnxruntime" / "classify.py"
+    printed = subprocess.check_output([sys.executable, example, "m.onnx", *colours], cwd=tmp_path, text=True)
+    assert printed == "red: class 0\nlime: class 1\nblue: class 2\n"

@@ -1,0 +1,189 @@
+"""Installing the plug-in is for good, so these tests need a pytest process to themselves."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+
+import numpy as np
+import pytest
+import samples
+import stock
+import tensorflow as tf
+from numpy.testing import assert_array_equal
+from samples import run_python, window_of
+
+import croplet
+
+FILE = samples.jpeg(subsampling=0)
+WINDOW = [10, 21, 64, 99]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def plugin():
+    croplet.tensorflow.install()
+    croplet.tensorflow.install()
+
+
+@pytest.fixture(scope="module")
+def stock_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stock")
+    run_python("import runpy, sys; runpy.run_path(sys.argv.pop(1), run_name='__main__')", stock.__file__, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def stock_results(stock_folder):
+    return pickle.loads((stock_folder / "results").read_bytes())
+
+
+@contextlib.contextmanager
+def croplet_runs(count):
+    before = croplet.tensorflow.kernel_runs()
+    yield
+    assert croplet.tensorflow.kernel_runs() - before == count
+
+
+def test_eager_crops_are_slices_of_the_stock_decode(stock_results):
+    for (contents, attrs), whole in zip(stock.intact_cases(), stock_results["decoded"], strict=True):
+        window = [1, 2, whole.shape[0] - 3, whole.shape[1] - 3]
+        with croplet_runs(1):
+            crop = tf.io.decode_and_crop_jpeg(contents, window, **attrs)
+        assert_array_equal(crop.numpy(), window_of(whole, window), strict=True, err_msg=str(attrs))
+
+
+def test_tf_function(stock_results):
+    with croplet_runs(3):
+        assert_array_equal(stock.Preprocess()(FILE, WINDOW), stock_results["preprocessed"])
+
+
+def test_a_saved_model_from_before_the_plugin(stock_folder, stock_results):
+    with croplet_runs(3):
+        assert_array_equal(
+            tf.saved_model.load(str(stock_folder / "model"))(FILE, WINDOW), stock_results["preprocessed"]
+        )
+
+
+def test_tf_data_on_several_threads_with_a_bad_file():
+    files = [samples.jpeg(seed=seed) for seed in range(20)]
+    dataset = tf.data.Dataset.from_tensor_slices([b"junk", *files])
+    dataset = dataset.map(lambda contents: tf.io.decode_and_crop_jpeg(contents, WINDOW), num_parallel_calls=4)
+    with croplet_runs(21):
+        crops = list(dataset.ignore_errors().as_numpy_iterator())
+    assert_array_equal(crops, [croplet.decode_and_crop_jpeg(file, WINDOW) for file in files])
+
+
+def test_a_v1_session():
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session, croplet_runs(1):
+        contents = tf.compat.v1.placeholder(tf.string)
+        crop = session.run(tf.io.decode_and_crop_jpeg(contents, WINDOW), {contents: FILE})
+    assert_array_equal(crop, croplet.decode_and_crop_jpeg(FILE, WINDOW))
+
+
+def test_it_accepts_all_that_the_stock_kernel_accepts(stock_results):
+    accepted = stock_results["accepted"]
+    assert 0.2 < np.mean(accepted) < 0.9
+    refused = [
+        (index, len(case[0]), *case[1:])
+        for index, case in enumerate(stock.doubtful_cases())
+        if accepted[index] and not stock.accepts(*case)
+    ]
+    assert refused == []
+
+
+def claiming(height, width):
+    size = FILE.index(b"\xff\xc0") + 5
+    return FILE[:size] + height.to_bytes(2, "big") + width.to_bytes(2, "big") + FILE[size + 4 :]
+
+
+def test_the_size_limit_is_tensorflows():
+    huge = claiming(40000, 40000)
+    assert tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=8).shape == (1, 1, 3)
+    with pytest.raises(tf.errors.InvalidArgumentError, match="TensorFlow's limit"):
+        tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=2)
+
+
+@pytest.mark.parametrize(
+    ("contents", "window", "attrs", "words"),
+    [
+        (samples.png(), WINDOW, {}, "PNG"),
+        (samples.cut(FILE), [0, 0, 120, 160], {}, "try_recover_truncated|acceptable_fraction"),
+        (FILE, [0, 0, 121, 160], {}, "121"),
+        (FILE, [-(2**31)] * 4, {}, "window"),
+        (FILE, [0, 0, 8], {}, r"crop_window must have the shape \[4\], not \[3\]"),
+        ([FILE], WINDOW, {}, "contents must have the shape"),
+        (FILE, WINDOW, {"ratio": 3}, "ratio"),
+        (FILE, WINDOW, {"dct_method": "FLOAT" * 30}, "dct_method"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_is_an_invalid_argument(contents, window, attrs, words):
+    with pytest.raises(tf.errors.InvalidArgumentError, match=words):
+        tf.io.decode_and_crop_jpeg(contents, window, **attrs)
+
+
+@pytest.mark.parametrize("case", samples.glimpse_cases(), ids=lambda case: case["id"])
+def test_glimpse_cases(case):
+    def extract():
+        op = tf.raw_ops.ExtractGlimpse if case["version"] == 1 else tf.raw_ops.ExtractGlimpseV2
+        return op(input=case["input"], size=case["size"], offsets=case["offsets"], **case["attrs"]).numpy()
+
+    if "expected" in case:
+        with croplet_runs(1):
+            assert_array_equal(extract(), case["expected"], strict=True)
+    elif case["error"] == "noise_conflict":
+        assert extract().shape[1:3] == tuple(case["size"])
+    else:
+        with pytest.raises(tf.errors.InvalidArgumentError):
+            extract()
+
+
+LATE_INSTALL = """
+import tensorflow as tf, croplet, samples
+
+tf.io.decode_and_crop_jpeg(samples.jpeg(), [0, 0, 8, 8])
+croplet.tensorflow.install()
+tf.io.decode_and_crop_jpeg(samples.jpeg(), [0, 0, 8, 8])
+print(croplet.tensorflow.kernel_runs())
+"""
+
+
+def test_an_install_after_eager_use_takes_over():
+    assert run_python(LATE_INSTALL) == "1\n"
+
+
+EARLY_LOAD = """
+import ctypes, croplet, samples
+
+plugin = ctypes.CDLL(croplet.tensorflow.library_path())
+plugin.croplet_tensorflow_install.restype = ctypes.c_char_p
+print(plugin.croplet_tensorflow_install().decode())
+croplet.tensorflow.install()
+
+import tensorflow as tf
+
+tf.io.decode_and_crop_jpeg(samples.jpeg(), [0, 0, 8, 8])
+print(croplet.tensorflow.kernel_runs())
+"""
+
+
+def test_loaded_before_tensorflow_it_says_so_and_installs_later():
+    assert run_python(EARLY_LOAD).endswith("load TensorFlow 2 first\n1\n")
+
+
+def compile_against_tensorflow(source, *options):
+    folder = samples.ROOT / "engines" / "tensorflow"
+    command = [os.environ.get("CXX", "c++"), "-w", *tf.sysconfig.get_compile_flags(), folder / source, *options]
+    subprocess.run(command, check=True)
+
+
+def test_the_declarations_match_tensorflows_headers():
+    compile_against_tensorflow("abi_check.cc", "-fsyntax-only")
+
+
+def test_a_cpp_program_loads_it(tmp_path):
+    program, libraries = tmp_path / "host", tf.sysconfig.get_lib()
+    links = [*tf.sysconfig.get_link_flags(), "-l:libtensorflow_cc.so.2", f"-Wl,-rpath,{libraries}", "-ldl"]
+    compile_against_tensorflow("tests/host.cc", "-o", program, *links)
+    done = subprocess.run([program, croplet.tensorflow.library_path()], input=FILE, stdout=subprocess.PIPE, check=True)
+    assert done.stdout == croplet.decode_and_crop_jpeg(FILE, WINDOW).tobytes()
