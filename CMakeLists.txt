@@ -15,6 +15,10 @@ else()
   set(testing OFF)
 endif()
 
+if(SKBUILD AND top_level)
+  include(engines/python/defaults.cmake)
+endif()
+
 option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
 option(CROPLET_COMMAND "Build the croplet command (needs libpng and cJSON)" ${top_level})

@@ -16,9 +16,11 @@ install_wheel() {
   say "Building the wheel in $work"
   rm -rf "$work/plain" "$work/wheel" "$work/site"
   local pip=("$python" -m pip --quiet --disable-pip-version-check)
-  "${pip[@]}" wheel --no-deps --wheel-dir "$work/plain" --config-settings build-dir="$work/cmake" "$root" >&2
-  PATH=${python%/*}:$PATH "$python" -m auditwheel repair --wheel-dir "$work/wheel" "$work"/plain/*.whl 2>"$work/auditwheel.log" ||
-    die "auditwheel failed: $(cat "$work/auditwheel.log")"
+  # The shared library is for the benchmarks, which compare calls from Python with calls from C.
+  "${pip[@]}" wheel --no-deps --wheel-dir "$work/plain" --config-settings build-dir="$work/cmake" \
+    --config-settings build.targets="croplet_python;croplet" --config-settings cmake.define.CROPLET_FUNCTION=ON "$root" >&2
+  PATH=${python%/*}:$PATH "$python" -m auditwheel repair --wheel-dir "$work/wheel" "$work"/plain/*.whl \
+    2>"$work/auditwheel.log" || die "auditwheel failed: $(cat "$work/auditwheel.log")"
   wheel=$(echo "$work"/wheel/*.whl)
   "${pip[@]}" install --no-deps --target "$work/site" "$wheel" >&2
   export PYTHONPATH=$work/site

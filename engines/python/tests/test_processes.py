@@ -66,7 +66,8 @@ def calls():
             lambda: croplet.extract_glimpse_from_jpeg(croplet.OpenedJpeg(contents), (4, 4), [[0, 0]]),
             lambda: croplet.read_jpeg_info(contents),
             lambda: function(contents, [1, 1, 30, 30]),
-            lambda: croplet.tile(croplet.lrn(croplet.extract_glimpse(images, (2, 2), [[0, 0]])), tiles=len(contents) % 2),
+            lambda: croplet.lrn(croplet.extract_glimpse(images, (2, 2), [[0, 0]])),
+            lambda: croplet.tile(images, tiles=len(contents) % 2),
         ):
             try:
                 call()
