@@ -62,14 +62,14 @@ def window_of(image, window):
 
 def glimpse_cases():
     """TensorFlow's own results, with `input`, `offsets` and `expected` as arrays."""
-    for line in (ROOT / "data" / "glimpse-cases.jsonl").read_text().splitlines():
-        case = json.loads(line)
+    cases = list(map(json.loads, (ROOT / "data" / "glimpse-cases.jsonl").read_text().splitlines()))
+    for case in cases:
         shape = case["input_shape"]
         case["input"] = np.arange(1, np.prod(shape) + 1, dtype=np.float32).reshape(shape)
         case["offsets"] = np.array([list(map(float, pair)) for pair in case["offsets"]], np.float32).reshape(-1, 2)
         if "expected" in case:
             case["expected"] = np.array(case["expected"], np.float32).reshape(case["output_shape"])
-        yield case
+    return cases
 
 
 def run_python(code, *arguments, **environment):
