@@ -21,7 +21,7 @@ endif()
 
 option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
-option(CROPLET_COMMAND "Build the croplet command (needs libpng and cJSON)" ${top_level})
+option(CROPLET_COMMAND "Build the croplet command (needs libpng)" OFF)
 option(CROPLET_BENCH "Build croplet-bench (needs cJSON)" ${testing})
 option(CROPLET_FUNCTION "Build the runner of TensorFlow functions and the Caffe messages (needs protobuf-c)" OFF)
 option(CROPLET_TENSORFLOW "Build the TensorFlow plug-in" OFF)

@@ -12,11 +12,11 @@ const cli_type_info cli_types[] = {
     [CLI_FLOAT16] = {"float16", 'f', 2}, [CLI_FLOAT32] = {"float32", 'f', 4}, [CLI_FLOAT64] = {"float64", 'f', 8}};
 
 // The types that C has.
-#define NATIVE_TYPES(X)                                                                                       \
-  X(CLI_BOOL, uint8_t)                                                                                        \
-  X(CLI_INT8, int8_t) X(CLI_INT16, int16_t) X(CLI_INT32, int32_t) X(CLI_INT64, int64_t) X(CLI_UINT8, uint8_t) \
-      X(CLI_UINT16, uint16_t) X(CLI_UINT32, uint32_t) X(CLI_UINT64, uint64_t) X(CLI_FLOAT32, float)           \
-          X(CLI_FLOAT64, double)
+#define NATIVE_TYPES(X)                                                                                           \
+  X(CLI_BOOL, uint8_t)                                                                                            \
+  X(CLI_INT8, int8_t)                                                                                             \
+  X(CLI_INT16, int16_t) X(CLI_INT32, int32_t) X(CLI_INT64, int64_t) X(CLI_UINT8, uint8_t) X(CLI_UINT16, uint16_t) \
+      X(CLI_UINT32, uint32_t) X(CLI_UINT64, uint64_t) X(CLI_FLOAT32, float) X(CLI_FLOAT64, double)
 
 cli_type cli_type_named(const char *name) {
   cli_type type = 0;

@@ -1,0 +1,34 @@
+// Where results go, and in what format.
+#ifndef CROPLET_CLI_DESTINATION_H
+#define CROPLET_CLI_DESTINATION_H
+
+#include "options.h"
+
+typedef enum { CLI_NO_FORMAT, CLI_PNG, CLI_PPM, CLI_NPY } cli_format;
+
+typedef struct {
+  const char *path;
+  cli_format format;
+  cli_format usual_format;  // when neither the path nor a flag says; PNG if this does not either
+  bool is_folder;
+} cli_destination;
+
+// --output and --format.
+cli_flag_group cli_destination_flags(cli_destination *destination);
+
+// Settles the format, and whether the path is a folder: it is if it exists as one, ends in a slash, or has no known
+// extension while there are `several` results. Exits if that is not possible. With `can_stack`, one .npy file may
+// hold several results.
+void cli_settle_destination(cli_destination *destination, bool several, bool can_stack);
+
+// Whether the format can hold the array. PNG and PPM take [height, width] or [height, width, channels], of uint8 or
+// uint16, after any leading axes of one.
+bool cli_check_format(cli_format format, const cli_array *array, cli_error *error);
+
+// Writes to the path or, in a folder, to `name`, which may have folders of its own, with the format's extension.
+bool cli_save(const cli_destination *destination, const char *name, const cli_array *array, cli_error *error);
+
+// "name_07", say, for one of `count` results; for free().
+char *cli_numbered_name(const char *name, size_t index, size_t count);
+
+#endif

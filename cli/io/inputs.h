@@ -1,0 +1,33 @@
+// The files that a command's operands stand for.
+#ifndef CROPLET_CLI_INPUTS_H
+#define CROPLET_CLI_INPUTS_H
+
+#include "array/file.h"
+#include "options.h"
+
+typedef struct {
+  char *path;
+  char *name;   // for its output in a folder, with no extension; set by cli_name_outputs
+  size_t kept;  // where the part of `path` that the output keeps begins
+  int failure;  // an errno, for a folder that could not be listed
+} cli_input;
+
+typedef struct {
+  cli_input *files;
+  size_t count;
+  bool several;  // there was a folder, or more than one operand
+} cli_inputs;
+
+// Lists each operand or, for a folder, the JPEG files in and under it that are not hidden, in order of name. Exits if
+// there are none. It protects from outputs every file that it meets, except for earlier results in
+// the subfolder `output`, which may be NULL.
+cli_inputs cli_list_inputs(const cli_session *session, const char *output);
+
+// Gives each input a name that no other has, even where case is ignored.
+void cli_name_outputs(cli_inputs *inputs);
+
+bool cli_read_input(const cli_session *session, const cli_input *input, cli_file *file, cli_error *error);
+
+void cli_free_inputs(cli_inputs *inputs);
+
+#endif

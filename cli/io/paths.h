@@ -1,0 +1,27 @@
+#ifndef CROPLET_CLI_PATHS_H
+#define CROPLET_CLI_PATHS_H
+
+#include <stdbool.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static inline const char *cli_base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+// With its dot, or "".
+static inline const char *cli_extension(const char *path) {
+  const char *name = cli_base_name(path), *dot = strrchr(name, '.');
+  return dot && dot != name ? dot : name + strlen(name);
+}
+
+// Standard input or output.
+static inline bool cli_is_stream(const char *path) { return !strcmp(path, "-"); }
+
+static inline bool cli_is_folder(const char *path) {
+  struct stat status;
+  return !cli_is_stream(path) && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+#endif

@@ -1,0 +1,17 @@
+// PNG files as arrays of [height, width, channels], uint8 or uint16. Samples are as stored: no gamma or profile
+// applies.
+#ifndef CROPLET_CLI_PNG_FILE_H
+#define CROPLET_CLI_PNG_FILE_H
+
+#include "array/array.h"
+
+bool cli_is_png(const uint8_t *bytes, size_t size);
+
+// Palettes become colours, transparency an alpha channel, and grey of under 8 bits is scaled to 8. After a failure
+// image->data is NULL.
+bool cli_read_png(const uint8_t *bytes, size_t size, uint64_t max_pixels, cli_array *image, cli_error *error);
+
+// 1 to 4 channels.
+bool cli_write_png(FILE *stream, const cli_array *image, cli_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+// What the user is told on standard error. Any thread may call these.
+#ifndef CROPLET_CLI_REPORT_H
+#define CROPLET_CLI_REPORT_H
+
+#include <croplet/context.h>
+
+#include "array/error.h"
+
+// The exit codes besides 0.
+enum { CLI_FAILED = 1, CLI_MISUSED = 2 };
+
+// Writes control characters as \xNN, so that a file's name cannot drive a terminal or forge a line.
+void cli_write_text(FILE *stream, const char *text);
+
+// "croplet: subject: text".
+void cli_report(const char *subject, const char *text);
+
+_Noreturn void cli_misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// For the small allocations that nothing can go on without: exits if `memory` is NULL, and otherwise returns it.
+void *cli_must(void *memory) __attribute__((returns_nonnull));
+
+// A new string, for free().
+char *cli_print(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// Turns a call's status into the command's way of failing.
+static inline bool cli_check(const croplet_context *ctx, croplet_status status, cli_error *error) {
+  return status == CROPLET_OK || CLI_FAIL(error, "%s", croplet_error_message(ctx));
+}
+
+// A bar, if standard error is a terminal. The last call also sums up several files, and returns the exit code.
+void cli_begin_progress(size_t file_count);
+void cli_advance_progress(bool succeeded);
+int cli_end_progress(void);
+
+#endif
