@@ -27,6 +27,22 @@ static int sample_at(const jpeg_recipe *recipe, uint64_t *random, int y, int x, 
   }
 }
 
+// Gives the table's symbols random lengths, in a random order, and may leave much of the code space unused.
+static void scramble_table(JHUFF_TBL *table, uint64_t *random) {
+  int count = 0, shortest = random_between(random, 1, 12), room = 0xFFFF;
+  for (int length = 1; length <= 16; length++) count += table->bits[length];
+  memset(table->bits, 0, sizeof table->bits);
+  for (int i = 0; i < count; i++) {
+    int length = random_between(random, shortest, 16), other = random_between(random, i, count - 1);
+    while (0x10000 >> length > room - (count - 1 - i)) length++;
+    room -= 0x10000 >> length;
+    table->bits[length]++;
+    UINT8 symbol = table->huffval[other];
+    table->huffval[other] = table->huffval[i];
+    table->huffval[i] = symbol;
+  }
+}
+
 static void configure(struct jpeg_compress_struct *jpeg, const jpeg_recipe *recipe, jpeg_scan_info *script) {
   static const J_COLOR_SPACE spaces[] = {JCS_YCbCr, JCS_GRAYSCALE, JCS_RGB, JCS_YCbCr, JCS_CMYK, JCS_YCCK};
   int count = component_count(recipe->color_space);
@@ -62,6 +78,10 @@ jpeg_file encode_jpeg(jpeg_recipe recipe) {
   jpeg_create_compress(&jpeg);
   jpeg_mem_dest(&jpeg, &bytes, &size);
   configure(&jpeg, &recipe, script);
+  for (int slot = 0; slot < 2 && recipe.odd_tables; slot++) {
+    scramble_table(jpeg.dc_huff_tbl_ptrs[slot], &recipe.seed);
+    scramble_table(jpeg.ac_huff_tbl_ptrs[slot], &recipe.seed);
+  }
   jpeg_start_compress(&jpeg, TRUE);
   if (recipe.orientation) {
     uint8_t exif[] = "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0?\0\0\0\0\0";
@@ -102,6 +122,7 @@ jpeg_recipe random_recipe(uint64_t *random, int longest_side) {
   recipe.scans = RANDOM_CHOICE(random, scans);
   recipe.arithmetic = !random_between(random, 0, 9);
   recipe.own_tables = random_between(random, 0, 1);
+  recipe.odd_tables = !random_between(random, 0, 2);
   recipe.without_adobe_segment = recipe.color_space == CROPLET_COLOR_CMYK && random_between(random, 0, 1);
   recipe.content =
       random_between(random, 0, 1) ? CONTENT_PHOTO : (jpeg_content)random_between(random, 0, CONTENT_COUNT - 1);

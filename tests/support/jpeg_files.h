@@ -23,6 +23,7 @@ typedef struct {
   int restart_interval;  // in MCUs
   jpeg_scans scans;
   bool arithmetic, own_tables, without_adobe_segment;
+  bool odd_tables;  // valid Huffman tables that no encoder would choose
   int orientation;  // an EXIF tag, unless 0
   jpeg_content content;
   uint64_t seed;

@@ -1,0 +1,57 @@
+#include "jpeg/crafted.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void put_bytes(jpeg_file *file, const char *bytes, size_t size) {
+  memcpy(file->bytes + file->size, bytes, size);
+  file->size += size;
+}
+
+static void put_table(jpeg_file *file, int id, int length, int count) {
+  char head[5 + 16] = {'\xFF', '\xC4', (char)((19 + count) >> 8), (char)(19 + count), (char)id};
+  head[4 + length] = (char)count;
+  put_bytes(file, head, sizeof head);
+  for (int symbol = 0; symbol < count; symbol++) file->bytes[file->size++] = (uint8_t)symbol;
+}
+
+void claim_size(jpeg_file file, int height, int width) {
+  size_t frame = find_marker(file, 0xC0, 0);
+  if (frame == file.size) frame = find_marker(file, 0xC2, 0);
+  memcpy(file.bytes + frame + 5, (uint8_t[]){height >> 8, height, width >> 8, width}, 4);
+}
+
+crafted_file start_crafting(int height, int width, size_t data_bytes) {
+  jpeg_file file = {malloc(1024 + 2 * data_bytes), 0};
+  put_bytes(&file, "\xFF\xD8\xFF\xDB\x00\x43\x00", 7);
+  for (int k = 0; k < 64; k++) put_bytes(&file, "\x01", 1);
+  put_bytes(&file, "\xFF\xC0\x00\x0B\x08????\x01\x01\x11\x00", 13);
+  claim_size(file, height, width);
+  put_table(&file, 0x00, 5, 16);
+  put_table(&file, 0x10, 8, 255);
+  put_bytes(&file, "\xFF\xDA\x00\x08\x01\x01\x00\x00\x3F\x00", 10);
+  return (crafted_file){.file = file};
+}
+
+static void put_bits(crafted_file *crafted, unsigned bits, int count) {
+  crafted->pending = crafted->pending << count | (bits & ((1U << count) - 1));
+  for (crafted->pending_bits += count; crafted->pending_bits >= 8;) {
+    char stuffed[2] = {(char)(crafted->pending >> (crafted->pending_bits -= 8)), 0};
+    put_bytes(&crafted->file, stuffed, stuffed[0] == '\xFF' ? 2 : 1);
+  }
+}
+
+static void put_symbol(crafted_file *crafted, int run, int value, int code_bits) {
+  int size = value ? 32 - __builtin_clz((unsigned)abs(value)) : 0;
+  put_bits(crafted, (unsigned)(run << 4 | size), code_bits);
+  put_bits(crafted, (unsigned)(value < 0 ? value - 1 : value), size);
+}
+
+void put_dc(crafted_file *crafted, int difference) { put_symbol(crafted, 0, difference, 5); }
+void put_ac(crafted_file *crafted, int run, int value) { put_symbol(crafted, run, value, 8); }
+
+jpeg_file finish_crafting(crafted_file *crafted) {
+  put_bits(crafted, 0xFF, -crafted->pending_bits & 7);
+  put_bytes(&crafted->file, "\xFF\xD9", 2);
+  return crafted->file;
+}
