@@ -7,20 +7,20 @@ static int32_t round_down(double x) { return (int32_t)x - (x < (int32_t)x); }
 static int32_t round_up(double x) { return (int32_t)x + (x > (int32_t)x); }
 
 // Stored pixels for each output pixel.
-static double step_of(croplet_axis axis) { return (double)axis.extent / axis.output / axis.factor; }
+static double step_of(croplet_resize_axis axis) { return (double)axis.extent / axis.output / axis.factor; }
 
 // When enlarging, the antialiasing filter is the bilinear one.
-static bool widens(croplet_axis axis, const croplet_resize_attrs *attrs) {
+static bool widens(croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
   return attrs->antialias && step_of(axis) > 1;
 }
 
-croplet_filter croplet_size_filter(croplet_axis axis, const croplet_resize_attrs *attrs) {
+croplet_filter croplet_size_filter(croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
   int32_t taps = widens(axis, attrs) ? round_up(2 * step_of(axis)) + 1 : 2;
   return (croplet_filter){.length = axis.output, .max_taps = taps};
 }
 
 // Positions are computed in floats, as TensorFlow does: far into a large image, their rounding shows in the result.
-static void fill_bilinear(croplet_filter *filter, croplet_axis axis, const croplet_resize_attrs *attrs) {
+static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
   int32_t corners = attrs->align_corners && axis.output > 1, last = axis.stored - 1;
   float scale = (float)(axis.extent - corners) / (float)(axis.output - corners);
   float half = attrs->half_pixel_centers ? 0.5F : 0;
@@ -37,7 +37,7 @@ static void fill_bilinear(croplet_filter *filter, croplet_axis axis, const cropl
 }
 
 // Pillow's filter: a triangle that reaches one output pixel each way, cut off at the edges and normalised.
-static void fill_triangles(croplet_filter *filter, croplet_axis axis) {
+static void fill_triangles(croplet_filter *filter, croplet_resize_axis axis) {
   double step = step_of(axis), origin = (double)axis.offset / axis.factor - 0.5;
   for (int32_t i = 0; i < axis.output; i++) {
     double center = origin + (i + 0.5) * step, total = 0;
@@ -52,7 +52,7 @@ static void fill_triangles(croplet_filter *filter, croplet_axis axis) {
   }
 }
 
-void croplet_fill_filter(croplet_filter *filter, croplet_axis axis, const croplet_resize_attrs *attrs) {
+void croplet_fill_filter(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
   if (widens(axis, attrs))
     fill_triangles(filter, axis);
   else

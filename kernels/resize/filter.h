@@ -9,10 +9,10 @@
 typedef struct {
   int32_t extent, output;
   int32_t stored, factor, offset;
-} croplet_axis;
+} croplet_resize_axis;
 
-static inline croplet_axis croplet_plain_axis(int32_t extent, int32_t output) {
-  return (croplet_axis){.extent = extent, .output = output, .stored = extent, .factor = 1};
+static inline croplet_resize_axis croplet_plain_axis(int32_t extent, int32_t output) {
+  return (croplet_resize_axis){.extent = extent, .output = output, .stored = extent, .factor = 1};
 }
 
 // Neither end of the run moves back from one output pixel to the next.
@@ -27,9 +27,9 @@ typedef struct {
 } croplet_filter;
 
 // A filter with its sizes, for which the caller then provides the two arrays.
-croplet_filter croplet_size_filter(croplet_axis axis, const croplet_resize_attrs *attrs);
+croplet_filter croplet_size_filter(croplet_resize_axis axis, const croplet_resize_attrs *attrs);
 
-void croplet_fill_filter(croplet_filter *filter, croplet_axis axis, const croplet_resize_attrs *attrs);
+void croplet_fill_filter(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs);
 
 // Sums in floats start from this tap's value and add weighted differences from it. Flat areas then stay exactly flat,
 // rounding never leaves 0..255, and two taps give TensorFlow's formula.

@@ -11,7 +11,7 @@ enum { CROPLET_MAX_RESIZE_SIDE = 1 << 29 };
 typedef struct {
   const void *pixels;  // packed NHWC
   size_t count;
-  croplet_axis vertical, horizontal;
+  croplet_resize_axis vertical, horizontal;
   int32_t channels;
   bool is_float;
   bool flip;  // only for bytes

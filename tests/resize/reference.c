@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/random.h"
+
 double sample_at(const void *data, croplet_dtype dtype, size_t index) {
   if (dtype == CROPLET_UINT8) return ((const uint8_t *)data)[index];
   if (dtype == CROPLET_FLOAT32) return ((const float *)data)[index];
@@ -70,18 +72,13 @@ void expect_resized(croplet_resize_input input, const croplet_resize_attrs *attr
   free(values);
 }
 
-int32_t draw(uint64_t *state, int32_t count) {
-  *state = *state * 6364136223846793005U + 1442695040888963407U;
-  return (int32_t)((*state >> 33) % (uint64_t)count);
-}
-
 croplet_resize_attrs draw_attrs(uint64_t *state, int32_t channels) {
-  croplet_resize_attrs attrs = croplet_resize_with_layout(croplet_resize_defaults(), draw(state, 2));
-  attrs = croplet_resize_with_dtype(attrs, draw(state, 3));
-  int32_t mode = draw(state, 6);
+  croplet_resize_attrs attrs = croplet_resize_with_layout(croplet_resize_defaults(), random_between(state, 0, 1));
+  attrs = croplet_resize_with_dtype(attrs, random_between(state, 0, 2));
+  int32_t mode = random_between(state, 0, 5);
   attrs = croplet_resize_with_half_pixel_centers(croplet_resize_with_align_corners(attrs, mode == 0), mode > 1);
   attrs = croplet_resize_with_antialias(attrs, mode > 2);
-  if (attrs.dtype == CROPLET_UINT8 || draw(state, 2)) return attrs;
+  if (attrs.dtype == CROPLET_UINT8 || random_between(state, 0, 1)) return attrs;
   if (channels != 3) return croplet_resize_with_stddev(croplet_resize_with_mean(attrs, 128, 128, 128), 64, 64, 64);
   attrs = croplet_resize_with_mean(croplet_resize_with_scale(attrs, 1.0F / 255), 0.485F, 0.456F, 0.406F);
   return croplet_resize_with_stddev(attrs, 0.229F, 0.224F, 0.225F);

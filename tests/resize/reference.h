@@ -10,9 +10,6 @@ double sample_at(const void *data, croplet_dtype dtype, size_t index);
 void expect_resized(croplet_resize_input input, const croplet_resize_attrs *attrs, bool flip,
                     croplet_resize_output output, const char *label);
 
-// From 0 to `count` - 1.
-int32_t draw(uint64_t *state, int32_t count);
-
 // Any valid attrs for so many channels, with auto_ratio off.
 croplet_resize_attrs draw_attrs(uint64_t *state, int32_t channels);
 

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/context.h"
-#include "resize/guard.h"
 #include "resize/reference.h"
+#include "support/guard.h"
+#include "support/isas.h"
+#include "support/random.h"
 
 static croplet_context *ctx;
 static void set_up(void) { ctx = croplet_context_create(1); }
@@ -27,7 +28,7 @@ static void check(croplet_resize_input input, croplet_resize_attrs attrs, int32_
   size_t bytes = input.count * height * width * input.channels * croplet_dtype_size(attrs.dtype);
   guarded from = guard(samples * croplet_dtype_size(input.dtype), seed % 4), to = guard(bytes, seed % 4);
   for (size_t i = 0; i < samples; i++) {
-    int32_t value = draw(&seed, 2) ? draw(&seed, 256) : 255 * draw(&seed, 2);
+    int32_t value = random_between(&seed, 0, 1) ? random_between(&seed, 0, 255) : 255 * random_between(&seed, 0, 1);
     if (input.dtype == CROPLET_UINT8)
       from.bytes[i] = (uint8_t)value;
     else
@@ -36,14 +37,13 @@ static void check(croplet_resize_input input, croplet_resize_attrs attrs, int32_
   input.data = from.bytes;
   croplet_resize_output output = {to.bytes, bytes, height, width};
   void *portable = malloc(bytes);
-  for (int isa = 0; isa < CROPLET_ISA_COUNT; isa++) {
-    if (croplet_context_set_isa(ctx, croplet_isa_names[isa]) != CROPLET_OK) continue;
+  FOR_EACH_ISA(ctx) {
     resize(input, &attrs, output);
-    if (isa == CROPLET_ISA_PORTABLE) {
+    if (ctx->isa == CROPLET_ISA_PORTABLE) {
       expect_resized(input, &attrs, false, output, label);
       memcpy(portable, output.data, bytes);
     }
-    if (memcmp(portable, output.data, bytes) != 0) cr_assert_fail("%s: %s differs", label, croplet_isa_names[isa]);
+    if (memcmp(portable, output.data, bytes) != 0) cr_assert_fail("%s: %s differs", label, croplet_context_isa(ctx));
   }
   free(portable);
   unguard(from);
@@ -54,10 +54,10 @@ Test(resize, follows_the_formulas_on_every_instruction_set) {
   const int32_t channel_counts[] = {3, 3, 3, 3, 1, 1, 2, 4, 5, 8, 15, 16, 33}, side_limits[] = {3, 20, 70};
   for (uint64_t seed = 0; seed < 1500; seed++) {
     uint64_t state = seed;
-    int32_t sides[4], channels = channel_counts[draw(&state, CROPLET_COUNT(channel_counts))];
-    for (int i = 0; i < 4; i++) sides[i] = 1 + draw(&state, side_limits[draw(&state, 3)]);
-    croplet_resize_input input = {NULL, 1 + draw(&state, 2), sides[0], sides[1], channels, CROPLET_UINT8};
-    if (!draw(&state, 3)) input.dtype = CROPLET_FLOAT32;
+    int32_t sides[4], channels = RANDOM_CHOICE(&state, channel_counts);
+    for (int i = 0; i < 4; i++) sides[i] = random_between(&state, 1, RANDOM_CHOICE(&state, side_limits));
+    croplet_resize_input input = {NULL, random_between(&state, 1, 2), sides[0], sides[1], channels, CROPLET_UINT8};
+    if (!random_between(&state, 0, 2)) input.dtype = CROPLET_FLOAT32;
     check(input, draw_attrs(&state, channels), sides[2], sides[3], seed);
   }
 }
@@ -110,15 +110,14 @@ Test(resize, conversions_round_to_even_and_saturate) {
   const uint16_t halves[] = {0x3800, 0x3E00, 0x5BF4, 0x5CB0, 0xC200, 0x7C00, 0x7BFF, 0x7C00,
                              0x6800, 0x6802, 1,      2,      0,      0xFC00, 0x7C00, 0x7E00};
   croplet_resize_input input = {values, 1, 1, 16, 1, CROPLET_FLOAT32};
-  for (int isa = 0; isa < CROPLET_ISA_COUNT; isa++) {
-    if (croplet_context_set_isa(ctx, croplet_isa_names[isa]) != CROPLET_OK) continue;
+  FOR_EACH_ISA(ctx) {
     uint16_t result[16];
     croplet_resize_attrs attrs = croplet_resize_with_dtype(croplet_resize_defaults(), CROPLET_UINT8);
     resize(input, &attrs, (croplet_resize_output){result, sizeof bytes, 1, 16});
-    cr_assert_arr_eq(result, bytes, sizeof bytes, "%s", croplet_isa_names[isa]);
+    cr_assert_arr_eq(result, bytes, sizeof bytes, "%s", croplet_context_isa(ctx));
     attrs.dtype = CROPLET_FLOAT16;
     resize(input, &attrs, (croplet_resize_output){result, sizeof halves, 1, 16});
-    cr_assert_arr_eq(result, halves, sizeof halves, "%s", croplet_isa_names[isa]);
+    cr_assert_arr_eq(result, halves, sizeof halves, "%s", croplet_context_isa(ctx));
   }
 }
 
