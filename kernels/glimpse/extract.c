@@ -1,7 +1,7 @@
 // Glimpses of tensors: the public calls, and how they share out their work.
 #include "attrs/glimpse.h"
 #include "core/parallel.h"
-#include "glimpse/glimpse.h"
+#include "glimpse/place.h"
 
 // Work is counted in bytes read or written. A thread must have several times more than it costs to wake.
 enum { THREAD_WORK = 1 << 20, TASKS_PER_THREAD = 8, GLIMPSE_OVERHEAD_WORK = 256 };
@@ -15,6 +15,7 @@ typedef struct {
 static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
   const croplet_glimpse_call *call = &self->call;
   const croplet_raster *image = &call->image, *glimpse = &call->glimpse;
+  croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_glimpse);
   uint64_t seed = call->attrs.seed;
   for (size_t i = begin; i < end; i++) {
     croplet_overlap overlap = croplet_place_glimpse(call, i);
@@ -31,9 +32,7 @@ static croplet_status extract_range(croplet_context *ctx, const job *self, size_
       CROPLET_TRY(CROPLET_SELECT(ctx->isa, croplet_measure_image)(ctx, image, pixels, call->attrs.noise, &model));
       key = croplet_noise_key(seed, self->first_stream + i * self->stream_step);
     }
-    uint8_t *to = call->glimpses + i * glimpse->height * glimpse->row_stride;
-    CROPLET_SELECT(ctx->isa, croplet_paint_glimpse)
-    (glimpse, to, &overlap, source, image->row_stride, noisy ? &model : NULL, key);
+    paint(glimpse, croplet_glimpse_pixels(call, i), &overlap, source, image->row_stride, noisy ? &model : NULL, key);
   }
   return CROPLET_OK;
 }

@@ -26,6 +26,10 @@ typedef struct {
   size_t count;
 } croplet_glimpse_call;
 
+CROPLET_INLINE uint8_t *croplet_glimpse_pixels(const croplet_glimpse_call *call, size_t index) {
+  return call->glimpses + index * call->glimpse.height * call->glimpse.row_stride;
+}
+
 // Checks the request and the output against images of this shape, and fills in all of `call` but its version, attrs
 // and images.
 croplet_status croplet_check_glimpse_output(croplet_context *ctx, const croplet_glimpse_input *shape,
@@ -42,11 +46,12 @@ typedef struct {
   size_t image_y, image_x, glimpse_y, glimpse_x, height, width;
 } croplet_overlap;
 
-croplet_overlap croplet_place_glimpse(const croplet_glimpse_call *call, size_t index);
+CROPLET_INLINE bool croplet_glimpse_is_inside(const croplet_raster *glimpse, const croplet_overlap *overlap) {
+  return overlap->height == glimpse->height && overlap->width == glimpse->width;
+}
 
-static inline bool croplet_glimpse_shows_noise(const croplet_glimpse_call *call, const croplet_overlap *overlap) {
-  return call->attrs.noise != CROPLET_NOISE_ZERO &&
-         (overlap->height < call->glimpse.height || overlap->width < call->glimpse.width);
+CROPLET_INLINE bool croplet_glimpse_shows_noise(const croplet_glimpse_call *call, const croplet_overlap *overlap) {
+  return call->attrs.noise != CROPLET_NOISE_ZERO && !croplet_glimpse_is_inside(&call->glimpse, overlap);
 }
 
 // The most floats in a vector of any instruction set.

@@ -101,7 +101,7 @@ void CROPLET_THIS_ISA(croplet_paint_glimpse)(const croplet_raster *glimpse, uint
                                              const croplet_overlap *overlap, const uint8_t *source,
                                              size_t source_stride, const croplet_noise_model *model, uint64_t key) {
   size_t height = glimpse->height, row_bytes = glimpse->row_bytes, row_stride = glimpse->row_stride;
-  if (overlap->height == height && overlap->width == glimpse->width) {
+  if (croplet_glimpse_is_inside(glimpse, overlap)) {
     for (size_t y = 0; y < height; y++)
       copy_row(pixels + y * row_stride, source + y * source_stride, row_bytes, source_stride);
   } else if (!model) {

@@ -78,7 +78,7 @@ Test(glimpse_cases, match_tensorflow) {
   int count = 0;
   for (size_t capacity = 0; getline(&line, &capacity, file) > 0; count++) {
     cJSON *test = cJSON_Parse(line);
-    FOR_EACH_ISA(isa) {
+    FOR_EACH_ISA(ctx) {
       run_case(test, CROPLET_FLOAT32);
       run_case(test, CROPLET_UINT8);
     }

@@ -62,8 +62,8 @@ Test(glimpse, copies_the_overlap_and_pads_alike_on_every_instruction_set_and_str
     strided.output_gap = below(2) * below(20);
     croplet_glimpse_attrs attrs = corner_attrs(noises[seed % 3], seed);
     scene first = random_scene(shape, seed), s = random_scene(strided, seed);
-    FOR_EACH_ISA(isa) {
-      if (isa == CROPLET_ISA_PORTABLE) run_scene(&first, attrs);
+    FOR_EACH_ISA(ctx) {
+      if (ctx->isa == CROPLET_ISA_PORTABLE) run_scene(&first, attrs);
       run_scene(&s, attrs);
       check_scene(&s, &first, attrs.noise == CROPLET_NOISE_ZERO, seed);
     }
@@ -78,7 +78,7 @@ Test(glimpse, copies_rows_of_every_length) {
     fill_images(&s, 20, 200);
     s.offsets[0] = 1;
     s.offsets[1] = 5;
-    FOR_EACH_ISA(isa) {
+    FOR_EACH_ISA(ctx) {
       run_scene(&s, corner_attrs(CROPLET_NOISE_ZERO, 0));
       check_scene(&s, &s, true, width);
     }

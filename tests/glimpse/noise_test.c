@@ -167,7 +167,7 @@ static uint64_t checksum(const scene *s) {
 Test(glimpse_noise, of_a_seed_is_the_same_on_every_machine) {
   scene s = outside(1, 33, 3, CROPLET_FLOAT32);
   for (int i = 0; i < 33 * 33 * 3; i++) set_image(&s, 0, i, (float)(i * i % 1009) / 7);
-  FOR_EACH_ISA(isa) {
+  FOR_EACH_ISA(ctx) {
     run_scene(&s, corner_attrs(CROPLET_NOISE_UNIFORM, 42));
     cr_expect_eq(checksum(&s), 0xE4028C53A8491C8E, "%#llx", (unsigned long long)checksum(&s));
     run_scene(&s, corner_attrs(CROPLET_NOISE_GAUSSIAN, 42));
@@ -205,7 +205,7 @@ Test(glimpse_noise, follows_uniform_noise_only_while_unset) {
 }
 
 static void expect_all(scene *s, croplet_noise noise, float wanted) {
-  FOR_EACH_ISA(isa) {
+  FOR_EACH_ISA(ctx) {
     run_scene(s, corner_attrs(noise, 1));
     for (int i = 0; i < SAMPLES; i++) {
       float value = glimpse_at(s, 0, i);

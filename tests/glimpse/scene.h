@@ -2,7 +2,7 @@
 #ifndef CROPLET_TESTS_GLIMPSE_SCENE_H
 #define CROPLET_TESTS_GLIMPSE_SCENE_H
 
-#include "glimpse/operator.h"
+#include "support/operator.h"
 
 enum { UNWRITTEN = 0xA5 };
 

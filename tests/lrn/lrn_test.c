@@ -1,6 +1,6 @@
 #include <float.h>
 
-#include "glimpse/fixtures.h"
+#include "support/fixtures.h"
 
 TestSuite(lrn, .init = set_up, .fini = tear_down);
 
@@ -22,12 +22,12 @@ static void expect_output(const float *x, const int64_t shape[4], const croplet_
   guarded from = guard(bytes, seed % 2), to = guard(bytes, seed % 2);
   croplet_lrn_input input = {memcpy(from.bytes, x, bytes), bytes, shape, 4};
   float *y = (float *)to.bytes;
-  FOR_EACH_ISA(isa) {
+  FOR_EACH_ISA(ctx) {
     memset(y, 0xA5, bytes);
     REQUIRE_OK(croplet_lrn(ctx, &input, attrs, y, bytes));
     for (size_t i = 0; i < count; i++)
-      REQUIRE(is_close(y[i], wanted[i]), "seed %ld on %s: element %zu is %.9g, not %.9g", seed, croplet_isa_names[isa],
-              i, y[i], wanted[i]);
+      REQUIRE(is_close(y[i], wanted[i]), "seed %ld on %s: element %zu is %.9g, not %.9g", seed,
+              croplet_context_isa(ctx), i, y[i], wanted[i]);
   }
   unguard(from), unguard(to);
 }

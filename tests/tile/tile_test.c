@@ -1,4 +1,4 @@
-#include "glimpse/fixtures.h"
+#include "support/fixtures.h"
 
 TestSuite(tile, .init = set_up, .fini = tear_down);
 
@@ -51,10 +51,10 @@ static void check(const tiling *t, long seed) {
   uint8_t *wanted = malloc(bytes + 1);
   for (size_t i = 0; i < bytes / t->element_size; i++)
     memcpy(wanted + i * t->element_size, from.bytes + source_of(t, i) * t->element_size, t->element_size);
-  FOR_EACH_ISA(isa) {
+  FOR_EACH_ISA(ctx) {
     memset(to.bytes, 0xA5, bytes);
     REQUIRE_OK(croplet_tile_multiples(ctx, &input, t->multiples, t->rank, to.bytes, bytes));
-    REQUIRE(!memcmp(to.bytes, wanted, bytes), "seed %ld differs on %s", seed, croplet_isa_names[isa]);
+    REQUIRE(!memcmp(to.bytes, wanted, bytes), "seed %ld differs on %s", seed, croplet_context_isa(ctx));
   }
   free(wanted);
   unguard(from), unguard(to);

@@ -1,6 +1,6 @@
 // What the tests of the tensor operators share.
-#ifndef CROPLET_TESTS_GLIMPSE_OPERATOR_H
-#define CROPLET_TESTS_GLIMPSE_OPERATOR_H
+#ifndef CROPLET_TESTS_OPERATOR_H
+#define CROPLET_TESTS_OPERATOR_H
 
 #include <criterion/criterion.h>
 #include <croplet/croplet.h>
@@ -8,17 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/context.h"
-#include "resize/guard.h"
+#include "support/guard.h"
+#include "support/isas.h"
 
 static croplet_context *ctx;
 static inline void set_up(void) { ctx = croplet_context_create(1); }
 static inline void tear_down(void) { croplet_context_destroy(ctx); }
-
-// Runs the statement that follows with `ctx` on each instruction set that the CPU has, the portable one first.
-#define FOR_EACH_ISA(isa)                               \
-  for (int isa = 0; (isa) < CROPLET_ISA_COUNT; (isa)++) \
-    if (croplet_context_set_isa(ctx, croplet_isa_names[isa]) == CROPLET_OK)
 
 // Criterion reports every assertion to its runner, which is too slow for inner loops.
 #define REQUIRE(condition, ...)                    \

@@ -1,11 +1,11 @@
 // The arrays in data/fixtures.
-#ifndef CROPLET_TESTS_GLIMPSE_FIXTURES_H
-#define CROPLET_TESTS_GLIMPSE_FIXTURES_H
+#ifndef CROPLET_TESTS_FIXTURES_H
+#define CROPLET_TESTS_FIXTURES_H
 
 #include <stdio.h>
 
 #include "array/npy.h"
-#include "glimpse/operator.h"
+#include "support/operator.h"
 
 static inline cli_array load_fixture(const char *name) {
   char path[4096];

@@ -1,0 +1,122 @@
+// Glimpses of a JPEG file equal those of its decoded image, whichever way they are decoded.
+#include "glimpse/scene.h"
+#include "jpeg/coefficients.h"
+#include "support/jpeg_files.h"
+
+TestSuite(glimpse_from_jpeg, .init = set_up, .fini = tear_down);
+
+// A batch that repeats the decoded image.
+static scene scene_of(const croplet_glimpse_jpeg *jpeg, int64_t count, int64_t height, int64_t width, size_t gap) {
+  croplet_jpeg_info info;
+  REQUIRE_OK(croplet_read_jpeg_info(ctx, jpeg->bytes, jpeg->size, jpeg->attrs, &info));
+  scene s = make_scene(
+      (scene_shape){count, info.height, info.width, info.channels, height, width, CROPLET_UINT8, .output_gap = gap});
+  croplet_image image = {.pixels = s.images.bytes, .capacity = s.input.size / count};
+  REQUIRE_OK(croplet_decode_and_crop_jpeg(ctx, jpeg->bytes, jpeg->size, CROPLET_WHOLE_IMAGE, jpeg->attrs, &image));
+  for (int64_t i = 1; i < count; i++) memcpy(s.images.bytes + i * image.capacity, image.pixels, image.capacity);
+  return s;
+}
+
+static void expect_same(scene *s, const croplet_glimpse_jpeg *jpeg, croplet_glimpse_attrs attrs, bool v2, long seed) {
+  memset(s->output.pixels, UNWRITTEN, s->output.capacity);
+  REQUIRE_OK(
+      (v2 ? croplet_extract_glimpse_v2 : croplet_extract_glimpse)(ctx, &s->input, &s->request, &attrs, &s->output));
+  void *wanted = copy_glimpses(s);
+  memset(s->output.pixels, UNWRITTEN, s->output.capacity);
+  REQUIRE_OK((v2 ? croplet_extract_glimpse_v2_from_jpeg : croplet_extract_glimpse_from_jpeg)(ctx, jpeg, &s->request,
+                                                                                             &attrs, &s->output));
+  REQUIRE(!memcmp(s->output.pixels, wanted, s->output.capacity), "seed %ld differs", seed);
+  free(wanted);
+}
+
+Test(glimpse_from_jpeg, equal_decoding_and_then_extracting) {
+  static const int32_t ratios[] = {1, 1, 1, 2, 8}, counts[] = {1, 2, 4, 30}, sides[] = {8, 40, 200};
+  REQUIRE_OK(croplet_context_set_pool(ctx, NULL, NULL, 2));
+  for (long seed = 1; seed <= 300; seed++) {
+    srand48(seed);
+    jpeg_recipe recipe = random_recipe(&(uint64_t){seed}, 300);
+    recipe.orientation = (int)below(9);
+    jpeg_file file = encode_jpeg(recipe);
+    croplet_jpeg_attrs decoding = croplet_jpeg_with_ratio(croplet_jpeg_defaults(), ONE_OF(ratios));
+    decoding.channels = below(4) == 0;
+    decoding.apply_orientation = (int32_t)below(2);
+    croplet_glimpse_jpeg jpeg = {file.bytes, file.size, NULL, &decoding};
+    int64_t count = ONE_OF(counts), side = ONE_OF(sides), height = 1 + below(side), width = 1 + below(side);
+    scene s = scene_of(&jpeg, count, height, width, seed % 3);
+    for (int64_t i = 0; i < 2 * count; i++) s.offsets[i] = below(30) ? between(-1.1, 1.1) : NAN;
+    croplet_glimpse_attrs attrs = croplet_glimpse_with_seed(croplet_glimpse_defaults(), seed);
+    attrs.noise = below(2) ? CROPLET_NOISE_ZERO : (int32_t)below(3);
+    expect_same(&s, &jpeg, attrs, seed % 2, seed);
+
+    croplet_opened_jpeg *opened;
+    REQUIRE_OK(croplet_open_jpeg(ctx, file.bytes, file.size, &opened));
+    jpeg = (croplet_glimpse_jpeg){.opened = opened, .attrs = &decoding};
+    expect_same(&s, &jpeg, attrs, seed % 2, seed);
+    int32_t channels = 0;
+    size_t bytes = 0;
+    REQUIRE_OK(croplet_glimpse_from_jpeg_output_size(ctx, &jpeg, &s.request, &channels, &bytes));
+    REQUIRE(channels == s.input.channels && bytes == (size_t)(count * height * width * channels),
+            "seed %ld: wrong size", seed);
+    croplet_close_jpeg(opened);
+    free_scene(&s);
+    free(file.bytes);
+  }
+}
+
+Test(glimpse_from_jpeg, scattered_glimpses_share_one_reading_of_the_file) {
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 600, .width = 800});
+  croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size};
+  scene s = scene_of(&jpeg, 8, 32, 32, 0);
+  for (int i = 0; i < 16; i++) s.offsets[i] = (float)(i * 37);
+  expect_same(&s, &jpeg, corner_attrs(CROPLET_NOISE_UNIFORM, 1), true, 0);
+  cr_expect_eq(ctx->jpeg_source, CROPLET_SOURCE_OPENED);
+  free_scene(&s);
+  free(file.bytes);
+}
+
+Test(glimpse_from_jpeg, a_cut_counts_only_where_it_is_needed) {
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 400, .width = 200, .content = CONTENT_NOISE});
+  croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size};
+  for (int count = 1; count <= 25; count *= 5) {
+    jpeg.size = file.size;
+    scene s = scene_of(&jpeg, count, 40, 40, 0);
+    jpeg.size = file.size / 2;
+    for (int i = 0; i < 2 * count; i++) s.offsets[i] = between(0, 120);
+    croplet_glimpse_attrs attrs = corner_attrs(CROPLET_NOISE_UNIFORM, 1);
+    expect_same(&s, &jpeg, attrs, true, count);
+    s.offsets[1] = -5;
+    expect_refusal(croplet_extract_glimpse_v2_from_jpeg(ctx, &jpeg, &s.request, &attrs, &s.output), CROPLET_TRUNCATED,
+                   "of the window's 400 rows");
+    attrs.noise = CROPLET_NOISE_ZERO;
+    expect_same(&s, &jpeg, attrs, true, count);
+
+    // Half of the rows around all the glimpses are there, but none of this one's.
+    s.offsets[0] = 220;
+    croplet_jpeg_attrs decoding = croplet_jpeg_with_acceptable_fraction(croplet_jpeg_defaults(), 0.25F);
+    jpeg.attrs = &decoding;
+    expect_refusal(croplet_extract_glimpse_v2_from_jpeg(ctx, &jpeg, &s.request, &attrs, &s.output), CROPLET_TRUNCATED,
+                   "leaves 0 of the window's 40 rows");
+    jpeg.attrs = NULL;
+    free_scene(&s);
+  }
+  free(file.bytes);
+}
+
+Test(glimpse_from_jpeg, refuses_bad_arguments) {
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 16, .width = 16});
+  croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size}, text = {.bytes = "not an image", .size = 12};
+  uint8_t pixels[47];
+  croplet_glimpse_request request = {4, 4, (float[]){0, 0}, 1};
+  croplet_glimpse_output output = {.pixels = pixels, .capacity = sizeof pixels};
+  expect_invalid(croplet_extract_glimpse_from_jpeg(ctx, &jpeg, &request, NULL, &output),
+                 "the output has 47 bytes, but needs 48");
+  expect_invalid(croplet_extract_glimpse_from_jpeg(ctx, NULL, &request, NULL, &output), "jpeg is null");
+  expect_invalid(croplet_extract_glimpse_from_jpeg(ctx, &jpeg, NULL, NULL, &output), "request is null");
+  cr_expect_eq(croplet_extract_glimpse_from_jpeg(ctx, &text, &request, NULL, &output), CROPLET_NOT_JPEG);
+  request.count = 0;
+  cr_expect_eq(croplet_extract_glimpse_from_jpeg(ctx, &jpeg, &request, NULL, &output), CROPLET_OK);
+  request = (croplet_glimpse_request){INT32_MAX, INT32_MAX, NULL, 1};
+  expect_invalid(croplet_glimpse_from_jpeg_output_size(ctx, &jpeg, &request, &(int32_t){0}, &(size_t){0}),
+                 "is too large");
+  free(file.bytes);
+}
