@@ -14,7 +14,7 @@ extern "C" {
 // means the defaults. Flags are 0 or 1.
 typedef struct croplet_resize_attrs {
   uint32_t struct_size;
-  int32_t antialias;           // widen the filter when reducing, as Pillow and torchvision do; needs half_pixel_centers
+  int32_t antialias;           // Pillow's and torchvision's filter, which gives whole levels; needs half_pixel_centers
   int32_t half_pixel_centers;  // as in TensorFlow's ResizeBilinear, but on by default, as in tf.image.resize
   int32_t align_corners;       // as in ResizeBilinear; needs half_pixel_centers off
   int32_t auto_ratio;  // decode at a greater ratio if that leaves enough pixels: faster, but it changes the result

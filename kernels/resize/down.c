@@ -9,6 +9,8 @@ typedef struct {
   float *const *rows;
   const float *weights;
   int32_t count;
+  bool rounds;
+  float rounder;
   vf32 gains[3], biases[3];
 } blend;
 
@@ -22,6 +24,10 @@ CROPLET_INLINE void blend_group(const blend *self, size_t place, vf32 group[3]) 
     const vf32 *row = (const vf32 *)(self->rows[k] + place);
     CROPLET_UNROLL
     for (int i = 0; i < 3; i++) group[i] += (row[i] - base[i]) * self->weights[k];
+  }
+  if (self->rounds) {
+    CROPLET_UNROLL
+    for (int i = 0; i < 3; i++) group[i] = group[i] + self->rounder - self->rounder;
   }
   CROPLET_UNROLL
   for (int i = 0; i < 3; i++) group[i] = group[i] * self->gains[i] + self->biases[i];
@@ -71,7 +77,8 @@ CROPLET_INLINE void write_in_layout(const croplet_down *down, const blend *self,
 
 CROPLET_INLINE void write_any_taps(const croplet_down *down, float *const *rows, const float *weights, int32_t count,
                                    uint8_t *output) {
-  blend self = {.rows = rows, .weights = weights, .count = count};
+  blend self = {
+      .rows = rows, .weights = weights, .count = count, .rounds = down->rounder != 0, .rounder = down->rounder};
   CROPLET_UNROLL
   for (int i = 0; i < 3; i++) {
     self.gains[i] = (vf32)vec_load(down->gains + i * VEC_I32);

@@ -69,6 +69,8 @@ static void plan_output(plan *self, bool planar) {
   down->samples = (size_t)job->horizontal.output * self->across.channels;
   down->plane_bytes =
       planar ? (size_t)job->vertical.output * job->horizontal.output * croplet_dtype_size(down->dtype) : 0;
+  // Pillow rounds after each pass, so an unrounded result could be a shade more than one level from its whole levels.
+  down->rounder = attrs->antialias && !job->is_float && down->dtype != CROPLET_UINT8 ? 0x1p23F * self->across.unit : 0;
   for (int c = 0; c < 3; c++) {
     float gain = attrs->scale / attrs->stddev[c] / self->across.unit, bias = 0 - attrs->mean[c] / attrs->stddev[c];
     for (int i = c; i < CROPLET_DOWN_GROUP_FLOATS; i += 3) down->gains[i] = gain, down->biases[i] = bias;

@@ -103,6 +103,19 @@ Test(resize, flat_images_stay_exactly_flat) {
   }
 }
 
+Test(resize, antialiased_bytes_give_the_same_whole_levels_in_any_type) {
+  uint8_t noise[50 * 50], levels[21 * 70];
+  float floats[21 * 70];
+  uint64_t state = 1;
+  for (size_t i = 0; i < sizeof noise; i++) noise[i] = (uint8_t)random_between(&state, 0, 255);
+  croplet_resize_input input = {noise, 1, 50, 50, 1, CROPLET_UINT8};
+  croplet_resize_attrs attrs = croplet_resize_with_antialias(croplet_resize_defaults(), true);
+  resize(input, &attrs, (croplet_resize_output){floats, sizeof floats, 21, 70});
+  attrs.dtype = CROPLET_UINT8;
+  resize(input, &attrs, (croplet_resize_output){levels, sizeof levels, 21, 70});
+  for (size_t i = 0; i < sizeof levels; i++) cr_assert_eq(floats[i], levels[i]);
+}
+
 Test(resize, conversions_round_to_even_and_saturate) {
   const float values[] = {0.5F, 1.5F, 254.5F,   300,      -3,       1e30F,     65519,    65520,
                           2049, 2051, 0x1p-24F, 0x3p-25F, 0x1p-25F, -INFINITY, INFINITY, NAN};
