@@ -176,6 +176,17 @@ static croplet_status hand_over(croplet_fn_call *call, const value *source, crop
   return CROPLET_OK;
 }
 
+static croplet_status hand_over_all(croplet_fn_call *call, const croplet_fn_program *program,
+                                    croplet_tf_tensor *results) {
+  for (size_t i = 0; i < program->signature.result_count; i++) {
+    croplet_status status = hand_over(call, &call->values[program->result_values[i]], &results[i]);
+    if (status == CROPLET_OK) continue;
+    while (i--) croplet_free_result(&results[i]);
+    return status;
+  }
+  return CROPLET_OK;
+}
+
 croplet_status croplet_fn_run(croplet_context *ctx, const croplet_fn_program *program,
                               const croplet_tf_tensor *arguments, croplet_tf_tensor *results, char *message) {
   const croplet_function_signature *signature = &program->signature;
@@ -186,10 +197,7 @@ croplet_status croplet_fn_run(croplet_context *ctx, const croplet_fn_program *pr
   croplet_fn_call call = {.ctx = ctx, .message = message, .values = values};
   croplet_status status = bind_arguments(&call, signature, arguments);
   if (status == CROPLET_OK) status = run_steps(&call, program);
-  for (size_t i = 0; status == CROPLET_OK && i < signature->result_count; i++)
-    status = hand_over(&call, &values[program->result_values[i]], &results[i]);
-
-  for (size_t i = 0; status != CROPLET_OK && i < signature->result_count; i++) croplet_free_result(&results[i]);
+  if (status == CROPLET_OK) status = hand_over_all(&call, program, results);
   for (size_t i = 0; i < value_count; i++) free(values[i].memory);
   free(values);
   return status;

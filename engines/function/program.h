@@ -52,7 +52,7 @@ void croplet_fn_destroy_program(croplet_fn_program *program);
 // Whether two programs take and compute the same, however their messages were ordered.
 bool croplet_fn_same_program(const croplet_fn_program *a, const croplet_fn_program *b);
 
-// `results` starts zeroed, and is left so by a failure.
+// After a failure no result holds memory.
 croplet_status croplet_fn_run(croplet_context *ctx, const croplet_fn_program *program,
                               const croplet_tf_tensor *arguments, croplet_tf_tensor *results, char *message);
 

@@ -143,12 +143,9 @@ const croplet_function_signature *croplet_find_function(croplet_registry *regist
   return program ? &program->signature : NULL;
 }
 
-croplet_status croplet_call_function(croplet_context *ctx, croplet_registry *registry, uint64_t context_id,
-                                     const char *name, const croplet_tf_tensor *arguments, size_t argument_count,
-                                     croplet_tf_tensor *results, size_t result_count,
-                                     char message[CROPLET_MESSAGE_SIZE]) {
-  message = BEGIN_MESSAGE(message);
-  for (size_t i = 0; results && i < result_count; i++) results[i] = (croplet_tf_tensor){0};
+static croplet_status call(croplet_context *ctx, croplet_registry *registry, uint64_t context_id, const char *name,
+                           const croplet_tf_tensor *arguments, size_t argument_count, croplet_tf_tensor *results,
+                           size_t result_count, char *message) {
   const char *null = !ctx                           ? "ctx"
                      : !registry                    ? "registry"
                      : !name                        ? "name"
@@ -168,4 +165,14 @@ croplet_status croplet_call_function(croplet_context *ctx, croplet_registry *reg
     return FAIL(message, CROPLET_INVALID_ARGUMENT, "%.128s gives %zu results, not %zu", name, signature->result_count,
                 result_count);
   return croplet_fn_run(ctx, program, arguments, results, message);
+}
+
+croplet_status croplet_call_function(croplet_context *ctx, croplet_registry *registry, uint64_t context_id,
+                                     const char *name, const croplet_tf_tensor *arguments, size_t argument_count,
+                                     croplet_tf_tensor *results, size_t result_count,
+                                     char message[CROPLET_MESSAGE_SIZE]) {
+  croplet_status status =
+      call(ctx, registry, context_id, name, arguments, argument_count, results, result_count, BEGIN_MESSAGE(message));
+  for (size_t i = 0; status != CROPLET_OK && results && i < result_count; i++) results[i] = (croplet_tf_tensor){0};
+  return status;
 }
