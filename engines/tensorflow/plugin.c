@@ -10,24 +10,29 @@
 
 tensorflow_api tf;
 
-static bool find_function(void *library, const char *name, void *slot, adapter_error *error) {
-  void *address = dlsym(library, name);
+// Python keeps TensorFlow's symbols local to its libraries, and which one has a function varies with the version. A
+// program that has TensorFlow linked in has neither.
+static bool find_function(const char *name, void *slot, adapter_error *error) {
+  static const char *const libraries[] = {"libtensorflow_framework.so.2", "libtensorflow_cc.so.2"};
+  void *address = NULL;
+  for (size_t i = 0; !address && i < ADAPTER_COUNT(libraries); i++) {
+    void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD);
+    if (library) address = dlsym(library, name);
+  }
+  if (!address) address = dlsym(RTLD_DEFAULT, name);
   memcpy(slot, &address, sizeof address);
   return address ||
          adapter_fail(error, CROPLET_UNSUPPORTED, "%s is not in this process; load TensorFlow 2 first", name);
 }
 
 static bool find_tensorflow(adapter_error *error) {
-  // Python keeps this library's symbols local. A program that has TensorFlow linked in has no such library.
-  void *library = dlopen("libtensorflow_framework.so.2", RTLD_LAZY | RTLD_NOLOAD);
-  if (!library) library = RTLD_DEFAULT;
 #define DESCRIBE_FUNCTION(result, name, parameters) {"TF_" #name, &tf.name},
   static const struct {
     const char *name;
     void *slot;
   } functions[] = {TENSORFLOW_FUNCTIONS(DESCRIBE_FUNCTION)};
   for (size_t i = 0; i < ADAPTER_COUNT(functions); i++)
-    if (!find_function(library, functions[i].name, functions[i].slot, error)) return false;
+    if (!find_function(functions[i].name, functions[i].slot, error)) return false;
   return true;
 }
 

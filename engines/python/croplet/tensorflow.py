@@ -14,12 +14,13 @@ def library_path() -> str:
 def install() -> None:
     """Takes over the three ops on the CPU, for the life of the process. Calling it again does nothing.
 
-    Call it before they first run: a function, session or dataset that has already run keeps the kernels it has.
+    Call it before they first run: a session or a dataset iterator that has already run keeps the kernels it has.
     """
     global _plugin
     if _plugin:
         return
     import tensorflow as tf
+    from tensorflow.python.eager import context
 
     tf.load_library(library_path())
     plugin = ctypes.CDLL(library_path())
@@ -28,6 +29,7 @@ def install() -> None:
     failure = plugin.croplet_tensorflow_install()
     if failure:
         raise RuntimeError(f"croplet cannot plug into TensorFlow {tf.__version__}: {failure.decode()}")
+    context.context().clear_kernel_cache()  # or eager calls and functions would reuse the built-in kernels
     _plugin = plugin
 
 

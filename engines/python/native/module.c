@@ -16,12 +16,15 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
   static PyMethodDef methods[] = {{"isa", isa, METH_NOARGS, NULL}, {0}};
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "croplet._native", .m_size = -1,
                                    .m_methods = methods};
-  static PyMethodDef *const tables[] = {
-      jpeg_methods,     glimpse_methods, resize_methods, layer_methods,
+  static PyMethodDef *const tables[] = {jpeg_methods,
+                                        glimpse_methods,
+                                        resize_methods,
+                                        layer_methods,
 #ifdef CROPLET_WITH_FUNCTION
-      function_methods, caffe_methods,
+                                        function_methods,
+                                        caffe_methods,
 #endif
-  };
+                                        NULL};
   if (!import_helper("croplet._errors", "Error", &helpers.error_type) ||
       !import_helper("croplet._errors", "error_for", &helpers.error_for) ||
       !import_helper("croplet._arrays", "as_bytes", &helpers.as_bytes) ||
@@ -30,7 +33,7 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
     return NULL;
   OWNED PyObject *module = PyModule_Create(&definition);
   if (!module || PyModule_AddStringConstant(module, "version", croplet_version()) != 0) return NULL;
-  for (size_t i = 0; i < ADAPTER_COUNT(tables); i++)
-    if (PyModule_AddFunctions(module, tables[i]) != 0) return NULL;
+  for (PyMethodDef *const *table = tables; *table; table++)
+    if (PyModule_AddFunctions(module, *table) != 0) return NULL;
   return Py_NewRef(module);
 }
