@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(croplet VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "TensorFlow's DecodeAndCropJpeg and ExtractGlimpse on the CPU, exact and fast")
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+# Under another project, or under pip, only the library is built unless more is asked for.
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT SKBUILD)
   set(top_level ON)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
@@ -21,7 +22,7 @@ endif()
 
 option(CROPLET_OPENMP "Spread work over OpenMP threads" ON)
 option(CROPLET_FUZZ "Build the libFuzzer targets, and everything under ASan and UBSan (needs clang)" OFF)
-option(CROPLET_COMMAND "Build the croplet command (needs libpng)" OFF)
+option(CROPLET_COMMAND "Build the croplet command (needs libpng)" ${top_level})
 option(CROPLET_BENCH "Build croplet-bench (needs cJSON)" ${testing})
 option(CROPLET_FUNCTION "Build the runner of TensorFlow functions and the Caffe messages (needs protobuf-c)" OFF)
 option(CROPLET_TENSORFLOW "Build the TensorFlow plug-in" OFF)

@@ -6,7 +6,6 @@ add_executable(croplet-bench
   jpeg/baseline.c jpeg/check.c jpeg/crop_bench.c jpeg/pass.c jpeg/workloads.c
   resize/resize_bench.c
   glimpse/glimpse_bench.c lrn/lrn_bench.c tile/tile_bench.c
-  jpeg/pending.c ${croplet_objects}
 )
 target_include_directories(croplet-bench PRIVATE .)
 target_compile_definitions(croplet-bench PRIVATE _GNU_SOURCE

@@ -5,13 +5,15 @@ endif()
 
 find_package(PNG REQUIRED)
 
+add_library(croplet_png STATIC io/png_file.c)
+target_link_libraries(croplet_png PUBLIC croplet_arrays PRIVATE PNG::PNG)
+
 add_executable(croplet_command
   main.c each_window.c jpeg_flags.c options.c report.c window_choice.c
   commands/crop.c commands/glimpse.c commands/info.c commands/resize.c commands/resize_tensor.c
-  io/destination.c io/inputs.c io/output.c io/png_file.c)
+  io/destination.c io/inputs.c io/output.c)
 target_compile_definitions(croplet_command PRIVATE _GNU_SOURCE)
-target_link_libraries(croplet_command PRIVATE
-  croplet_static croplet_arrays PNG::PNG $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)
+target_link_libraries(croplet_command PRIVATE croplet_static croplet_png $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)
 set_target_properties(croplet_command PROPERTIES
   OUTPUT_NAME croplet RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 

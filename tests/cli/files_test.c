@@ -1,0 +1,99 @@
+// Folders, names, and what an output may and may not replace.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/shell.h"
+
+SHELL_SUITE(cli_files);
+
+#define CROP "croplet crop --window 0,0,8,8 "
+
+static void copy_photo_to(const char *paths) {
+  SUCCEEDS("for path in %s; do mkdir -p \"$(dirname \"$path\")\" && cp photo.jpg \"$path\"; done", paths);
+}
+
+Test(cli_files, a_folder_is_mirrored_and_a_bad_file_does_not_stop_it) {
+  copy_photo_to("in/A.JPG in/c.jpeg 'in/sub/d e.v2.Jpg' in/._A.JPG in/.cache/f.jpg");
+  SUCCEEDS("echo text >in/b.jpg && echo text >in/notes.txt && ln -s .. in/sub/loop && ln -s absent in/dangling.jpg");
+  FAILS("croplet: in/b.jpg: ", CROP "in -o out");
+  expect_files("out", "A.png c.png sub/d e.v2.png ");
+  FAILS("3 of 5 files done, 2 failed", CROP "in// -o deep/er/");
+  SUCCEEDS("diff -r out deep/er");
+  FAILS("has no .jpg", "mkdir empty && " CROP "empty -o out");
+}
+
+Test(cli_files, inputs_of_one_name_get_outputs_of_their_own) {
+  copy_photo_to("in/a.JPEG in/a.jpg in/a.jpg.jpg in/A.jpg cats/1.jpg dogs/1.jpg pigs/1.jpg");
+  expect_run(0, "in/a.jpg: another input has this name, so its output is named a.jpg", CROP "in -o out");
+  expect_files("out", "A.png a.JPEG.png a.jpg.jpg.png a.jpg.png ");
+  SUCCEEDS(CROP "cats dogs/ -o folders");
+  expect_files("folders", "cats/1.png dogs/1.png ");
+  expect_run(0, "another input", CROP "cats/1.jpg dogs/1.jpg pigs/1.jpg -o files");
+  expect_files("files", "1.jpg-3.png 1.jpg.png 1.png ");
+}
+
+Test(cli_files, an_input_is_never_overwritten) {
+  SUCCEEDS("cp photo.jpg in.png && ln in.png hard.png && ln -s in.png soft.png && ln -s . here");
+  static const char *const ways[] = {"in.png -o in.png",    "in.png -o hard.png",    "in.png -o soft.png",
+                                     "soft.png -o in.png",  "in.png -o here/in.png", "in.png -o .",
+                                     "- -o in.png <in.png", "in.png -o - >>in.png"};
+  for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) FAILS("will not overwrite", CROP "%s", ways[i]);
+  SUCCEEDS("cmp photo.jpg in.png && cmp photo.jpg hard.png && test -L soft.png");
+
+  SUCCEEDS("cat fixtures/crop_window.npy >w.npy && cat formats/uint8.npy >image.npy");
+  FAILS("will not overwrite", "croplet crop photo.jpg --window w.npy -o w.npy");
+  FAILS("will not overwrite", "croplet glimpse image.npy --size 2 -o image.npy");
+  FAILS("will not overwrite", "croplet resize photo.jpg --size 2 --format npy -o photo.jpg");
+}
+
+Test(cli_files, other_files_of_an_input_folder_are_safe_but_earlier_results_are_replaced) {
+  copy_photo_to("in/a.jpg in/b.jpg");
+  SUCCEEDS("echo original >in/a.png");
+  FAILS("will not overwrite in/a.png", CROP "in -o in");
+  expect_run(0, "original", "cat in/a.png && test -f in/b.png");
+  SUCCEEDS(CROP "in -o in/out && " CROP "in -o in/out");
+}
+
+Test(cli_files, a_replaced_file_keeps_its_permissions_and_links) {
+  SUCCEEDS("mkdir out && : >out/a.png && chmod 600 out/a.png && ln -s out/a.png link.png && " CROP
+           "photo.jpg -o link.png");
+  expect_run(0, "600", "test -L link.png && stat -c %%a out/a.png");
+  expect_shape(load("out/a.png"), CLI_UINT8, "(8, 8, 3)");
+  expect_run(0, "640", "umask 027 && " CROP "photo.jpg -o new.png && stat -c %%a new.png");
+}
+
+Test(cli_files, a_failed_write_leaves_what_was_there) {
+  SUCCEEDS("mkdir out && echo old >out/a.png");
+  FAILS("cannot write out/a.png: File too large", "ulimit -f 8 && croplet crop photo.jpg -o out/a.png");
+  FAILS("File too large", "ulimit -f 8 && croplet crop photo.jpg -o out/a.npy");
+  FAILS("File too large", "ulimit -f 8 && croplet resize photo.jpg --size 224 -o out/a.npy");
+  expect_files("out", "a.png ");
+  expect_run(0, "old", "cat out/a.png");
+  FAILS("No space left", CROP "photo.jpg -o - >/dev/full");
+  FAILS("No space left", "croplet info photo.jpg >/dev/full");
+  FAILS("cannot write absent/a.png", CROP "photo.jpg -o absent/a.png");
+}
+
+Test(cli_files, a_signal_leaves_no_partial_file) {
+  expect_run(143, "",
+             "mkdir out; croplet resize photo.jpg --random 1000000 --size 1 -o out/a.npy & "
+             "until [ -n \"$(ls -A out)\" ]; do sleep 0.01; done; kill $!; wait $!");
+  expect_files("out", "");
+}
+
+Test(cli_files, names_cannot_drive_the_terminal) {
+  FAILS("a\\x1b[2J\\x0a.jpg", CROP "\"$(printf 'a\\033[2J\\n.jpg')\" -o a.png");
+}
+
+Test(cli_files, only_a_terminal_gets_a_progress_bar) {
+  copy_photo_to("in/a.jpg in/b.jpg");
+  SUCCEEDS(CROP "in -o out");
+  int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  cr_assert(terminal >= 0 && !grantpt(terminal) && !unlockpt(terminal));
+  SUCCEEDS(CROP "in -o out 2>%s", ptsname(terminal));
+  char shown[1024] = "";
+  size_t size = 0;
+  for (ssize_t count; (count = read(terminal, shown + size, sizeof shown - 1 - size)) > 0;) size += count;
+  cr_expect(strstr(shown, "\r[###############...............] 1/2") && strstr(shown, "2 of 2 files done"), "%s", shown);
+  close(terminal);
+}
