@@ -10,6 +10,8 @@ tools=$root/build-tools
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libjpeg-dev libpng-dev libprotobuf-c-dev protobuf-c-compiler)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" g++ libcriterion-dev libcjson-dev)
+# shellcheck disable=SC2034
+test_options=(-DBUILD_TESTING=ON -DCROPLET_COMMAND=ON -DCROPLET_BENCH=ON -DCROPLET_FUNCTION=ON)
 
 say() { printf '== %s\n' "$*" >&2; }
 
@@ -78,4 +80,14 @@ configure() {
 build() {
   say "Building ${2:-everything} in $1"
   cmake --build "$1" --parallel "$(nproc)" ${2:+--target} "${@:2}" >&2
+}
+
+# run_tests FOLDER [CTEST_OPTION...]: ends with the count of single tests, where ctest counts programs.
+run_tests() {
+  local code=0
+  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}" || code=$?
+  sed -n 's/.*Synthesis: Tested: [0-9]* | Passing: \([0-9]*\) | Failing: \([0-9]*\).*/\1 \2/p' \
+    "$1/Testing/Temporary/LastTest.log" |
+    awk '{ passed += $1; failed += $2 } END { printf "%d passed, %d failed\n", passed, failed }'
+  return "$code"
 }
