@@ -3,3 +3,7 @@ croplet_sources(
            intervals.c library.c locate.c opened.c pixels.c plan.c scans.c segments.c sequential.c standard_tables.c
            table_cache.c turn.c window_index.c
   PER_ISA ac.c bands.c blocks.c color.c dc.c idct.c lanes.c tables.c unstuff.c upsample.c)
+
+# These two passes turn the lanes' conditional moves into branches that cannot be predicted, which costs 6% of a crop.
+set_source_files_properties(ac.c DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES
+  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fno-tree-sink;-fno-split-paths>")

@@ -6,9 +6,9 @@
 #include "jpeg/tables.h"
 
 // Stores the non-zero coefficients of the blocks that start at bits starts[0..count) into cleared groups. The blocks
-// hold no bad code and no run past coefficient 63. `starts` is scratch, with room for CROPLET_GROUP_BLOCKS more.
-typedef void croplet_decode_ac_fn(const croplet_table_pair *tables, const uint8_t *bytes, uint32_t *starts, int count,
-                                  croplet_block_group *groups);
+// hold no bad code and no run past coefficient 63.
+typedef void croplet_decode_ac_fn(const croplet_table_pair *tables, const uint8_t *bytes, const uint32_t *starts,
+                                  int count, croplet_block_group *groups);
 CROPLET_PER_ISA(croplet_decode_ac_fn, croplet_decode_ac);
 
 // One symbol at a time, for blocks with such runs.

@@ -6,7 +6,7 @@ void croplet_decode_ac_carefully(const croplet_table_pair *tables, const uint8_t
     size_t bit = starts[i];
     for (unsigned k = 1; k < 64; k++) {
       uint64_t word = croplet_peek_bits(bytes, bit);
-      croplet_symbol read = croplet_read_symbol(&tables->ac, word, 1);
+      croplet_symbol read = croplet_read_symbol(&tables->ac, word);
       if (croplet_ends_block(read.symbol)) break;
       unsigned size = read.symbol & 15;
       k += read.symbol >> 4;

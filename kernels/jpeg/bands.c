@@ -53,7 +53,7 @@ CROPLET_INLINE croplet_symbol next_symbol(reader *in, const croplet_band_code *c
   size_t index = in->ahead >> (64 - CROPLET_BAND_PEEK);
   croplet_symbol read = {code->quick[index].length, code->quick[index].symbol};
   if (CROPLET_UNLIKELY(!read.length)) {
-    read = croplet_read_symbol(&code->code, in->word, CROPLET_BAND_PEEK + 1);
+    read = croplet_read_symbol(&code->code, in->word);
     if (!read.length) read = refuse_code(in);
   }
   return read;

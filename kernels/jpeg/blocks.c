@@ -18,8 +18,7 @@ CROPLET_INLINE int take_run(croplet_block_cursor *cursor, int most, size_t *inde
 static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
   const croplet_coefficients *all = cursor->coefficients;
   const croplet_component_blocks *component = cursor->component;
-  uint32_t starts[CROPLET_BATCH_BLOCKS + CROPLET_GROUP_BLOCKS],
-      origin = croplet_row_origin(all, component, cursor->row);
+  uint32_t starts[CROPLET_BATCH_BLOCKS], origin = croplet_row_origin(all, component, cursor->row);
   int16_t dc[CROPLET_BATCH_BLOCKS] = {0};
   for (int done = 0, run; done < count; done += run) {
     uint32_t offset = (croplet_row_origin(all, component, cursor->row) - origin) * 8;

@@ -4,10 +4,7 @@
 
 #include "jpeg/coefficients.h"
 
-#ifndef XBATCH
-#define XBATCH 128
-#endif
-enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = XBATCH };
+enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = 128 };
 
 // Rows are in zigzag order. The second 64 take what a decoding lane stores after its block's end; a group is aligned
 // to its size, so that one bit of an address tells that a lane has got there.

@@ -5,7 +5,7 @@ typedef struct {
 } dc_symbol;
 
 static __attribute__((noinline)) dc_symbol read_long_dc(const croplet_huffman_code *code, uint64_t word) {
-  croplet_symbol read = croplet_read_symbol(code, word, CROPLET_DC_PEEK);
+  croplet_symbol read = croplet_read_symbol(code, word);
   return (dc_symbol){(uint32_t)croplet_read_value(word << read.length, read.symbol), read.length + read.symbol};
 }
 

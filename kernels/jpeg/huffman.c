@@ -24,7 +24,7 @@ void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code
     memset(code->lengths + count, (int)length, of_length);
     next_code += of_length;
     count += of_length;
-    code->limit[length] = next_code << (CROPLET_MAX_CODE_BITS - length);
+    code->limit[length] = (uint16_t)(next_code << (CROPLET_MAX_CODE_BITS - length));
     code->codes_up_to[length] = (uint16_t)count;
   }
   memcpy(code->symbols, spec.bytes + CROPLET_MAX_CODE_BITS, count);

@@ -18,26 +18,20 @@ CROPLET_INLINE unsigned state_in_block(uint32_t lane) {
 CROPLET_INLINE void run_burst(const croplet_scan_tables *tables, const uint8_t *bytes, int count,
                               const uint32_t *starts, uint32_t (*trace)[CROPLET_BURST]) {
   const uint64_t index_shift = 64 - tables->peek;
-  uint64_t lanes[CROPLET_LANES], words[CROPLET_LANES];
+  uint32_t lanes[CROPLET_LANES];
+  uint64_t words[CROPLET_LANES];
   CROPLET_UNROLL
   for (int l = 0; l < count; l++) lanes[l] = starts[l];
   for (size_t round = 0; round < CROPLET_BURST; round += CROPLET_STEPS_PER_LOAD) {
-#ifndef XGROUP
-#define XGROUP 3
-#endif
     CROPLET_UNROLL
-    for (int g = 0; g < count; g += XGROUP) {
+    for (int step = 0; step < CROPLET_STEPS_PER_LOAD; step++) {
       CROPLET_UNROLL
-      for (int step = 0; step < CROPLET_STEPS_PER_LOAD; step++) {
-        CROPLET_UNROLL
-        for (int l = g; l < g + XGROUP; l++) {
-          if (l >= count) continue;
-          uint32_t lane = (uint32_t)lanes[l], state = lane >> CROPLET_STATE_SHIFT;
-          if (!step) words[l] = croplet_peek_bits(bytes, croplet_lane_bit(lane));
-          uint32_t entry = tables->skip_table[state][words[l] >> index_shift];
-          words[l] <<= entry & 63;
-          lanes[l] = trace[l][round + step] = lane + tables->fix[state] + entry;
-        }
+      for (int l = 0; l < count; l++) {
+        uint32_t lane = lanes[l], state = lane >> CROPLET_STATE_SHIFT;
+        if (!step) words[l] = croplet_peek_bits(bytes, croplet_lane_bit(lane));
+        uint32_t entry = tables->skip_table[state][words[l] >> index_shift];
+        words[l] <<= entry & 63;
+        lanes[l] = trace[l][round + step] = lane + tables->fix[state] + entry;
       }
     }
   }
@@ -50,7 +44,7 @@ static bool step_carefully(const croplet_scan_tables *tables, const uint8_t *byt
     *lane += ((uint32_t)CROPLET_STATE_LIVE << CROPLET_STATE_SHIFT) - pair->leading_ones;
   bool is_dc = state_in_block(*lane) == CROPLET_STATE_LIVE;
   croplet_symbol read =
-      croplet_read_symbol(is_dc ? &pair->dc : &pair->ac, croplet_peek_bits(bytes, croplet_lane_bit(*lane)), 1);
+      croplet_read_symbol(is_dc ? &pair->dc : &pair->ac, croplet_peek_bits(bytes, croplet_lane_bit(*lane)));
   if (read.length) *lane += croplet_skip_entry(read.length, read.symbol, is_dc);
   return read.length;
 }

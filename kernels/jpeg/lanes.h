@@ -5,15 +5,9 @@
 
 #include "jpeg/tables.h"
 
-#ifndef XLANES
-#define XLANES 6
-#endif
-#ifndef XBURST
-#define XBURST 48
-#endif
 enum {
-  CROPLET_LANES = XLANES,
-  CROPLET_BURST = XBURST,                           // steps between looks at a lane's progress
+  CROPLET_LANES = 6,
+  CROPLET_BURST = 48,                               // steps between looks at a lane's progress
   CROPLET_LANE_OVERREAD = 3 * CROPLET_BURST + 16,   // bytes read after a span's limit
   CROPLET_LANE_OVERWRITE = CROPLET_BURST + 16 + 1,  // ends written after a span's last
 };

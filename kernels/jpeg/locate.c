@@ -2,12 +2,9 @@
 
 #include "core/parallel.h"
 
-#ifndef XOVERLAP
-#define XOVERLAP 128
-#endif
 enum {
-  OVERLAP_BITS = 8 * XOVERLAP,  // a lane runs this far into the next slice, which most guesses need to fall into step
-  MIN_SLICE_BYTES = 96,         // below this, one lane is as quick
+  OVERLAP_BITS = 8 * 192,  // a lane runs this far into the next slice, which most guesses need to fall into step
+  MIN_SLICE_BYTES = 96,    // below this, one lane is as quick
   MIN_THREAD_BYTES = 24 << 10,
   FIRST_WALK_BITS = 8 * 64,
   LONGEST_WALK_BITS = 8 * (16 << 10),

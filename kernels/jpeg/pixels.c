@@ -6,11 +6,8 @@
 #include "jpeg/turn.h"
 #include "jpeg/upsample.h"
 
-#ifndef XSTRIP
-#define XSTRIP 512
-#endif
 enum {
-  STRIP_BLOCKS = XSTRIP,        // enough to pay for bringing a component's tables back into the cache
+  STRIP_BLOCKS = 512,           // enough to pay for bringing a component's tables back into the cache
   MIN_THREAD_BLOCKS = 6 << 10,  // about ten times what waking a thread costs
   BANDS_PER_THREAD = 8,
   BAND_ALIGNMENT = 32,  // the tallest MCU

@@ -67,7 +67,7 @@ static void build_long_skips(croplet_table_pair *pair) {
 }
 
 void CROPLET_THIS_ISA(croplet_build_skip_tables)(croplet_table_pair *pair, croplet_table_levels *levels) {
-  unsigned peek = pair->peek, ones = (unsigned)__builtin_clz(~(pair->ac.limit[peek] << 16));
+  unsigned peek = pair->peek, ones = (unsigned)__builtin_clz(~((uint32_t)pair->ac.limit[peek] << 16));
   pair->leading_ones = CROPLET_MIN(ones, CROPLET_MAX_CODE_BITS - peek);
   uint32_t to_long = pair->leading_ones - ((uint32_t)CROPLET_STATE_LIVE << CROPLET_STATE_SHIFT);
 
@@ -82,7 +82,7 @@ void CROPLET_THIS_ISA(croplet_build_skip_tables)(croplet_table_pair *pair, cropl
 
 // The fields of the two kinds of entry, as positions in a little-endian word. While tables are being built,
 // first_offset holds how many bits an entry depends on.
-enum { SHIFT = 0, BITS = 8, BIAS = 16, ADVANCE = 0, FIRST_OFFSET = 8, FIRST_VALUE = 16, ENDS_BLOCK = 24 };
+enum { SHIFT = 16, BITS = 24, FIRST_OFFSET = 8, ADVANCE = 16, LOW_HALF = 0xFFFF };
 enum { BITS_SEEN = FIRST_OFFSET };
 
 // One symbol an entry. `places` is NULL for a DC code.
@@ -95,11 +95,10 @@ CROPLET_INLINE void build_single_values(entry *values, entry *places, unsigned p
     bool fits = seen <= peek && (!places || bits <= CROPLET_MAX_VALUE_BITS),
          ends = places && croplet_ends_block(symbol);
     uint32_t prefix = (uint32_t)(at >> (peek - length)) << size;
-    uint32_t positive = (64 - bits) << SHIFT | (ends ? 0 : bits) << BITS | -prefix << BIAS;
-    uint32_t negative = positive + ((1 - (1U << size)) << BIAS);
-    fill(values + at, count / 2, fits ? negative : 0);
-    fill(values + at + count / 2, count - count / 2, fits ? positive : 0);
-    uint32_t place = (ends ? 1 : (symbol >> 4) + 1) * CROPLET_PLACE_UNIT << ADVANCE | (uint32_t)ends << ENDS_BLOCK;
+    uint32_t counts = (64 - bits) << SHIFT | (ends ? CROPLET_ENDS_BLOCK : bits) << BITS;
+    fill(values + at, count / 2, fits ? counts | ((1 - (1U << size) - prefix) & LOW_HALF) : 0);
+    fill(values + at + count / 2, count - count / 2, fits ? counts | (-prefix & LOW_HALF) : 0);
+    uint32_t place = (ends ? 1 : (symbol >> 4) + 1) * CROPLET_ROW_BYTES << ADVANCE;
     if (places) fill(places + at, count, fits ? place | seen << BITS_SEEN : 0);
     at += count;
   }
@@ -116,32 +115,37 @@ static void halve(entry *to, const entry *from, size_t count) {
   }
 }
 
+CROPLET_INLINE void store_entries(croplet_ac_entry *to, vu32 values, vu32 places) {
+  vec_store_cells(to, 4 * sizeof *to, (vu8)vec_zip_lo32((vi32)values, (vi32)places));
+  vec_store_cells(to + 2, 4 * sizeof *to, (vu8)vec_zip_hi32((vi32)values, (vi32)places));
+}
+
 // The entries from `at` that start with one whole symbol, whose code and value are the top `bits` of the peek.
 CROPLET_INLINE void add_second_values(croplet_table_pair *pair, const croplet_table_levels *levels, size_t at,
                                       unsigned bits) {
   unsigned left = pair->peek - bits;
   uint32_t value = levels->entries[0][level_start(pair->peek) + at];
-  uint32_t advance = levels->entries[1][level_start(pair->peek) + at] & 255, prefix = (uint32_t)(at >> left);
-  uint32_t as_first = advance << ADVANCE | (advance - CROPLET_PLACE_UNIT) << FIRST_OFFSET |
-                      ((prefix + (value >> BIAS)) & 255) << FIRST_VALUE;
+  uint32_t advance = levels->entries[1][level_start(pair->peek) + at] >> ADVANCE, prefix = (uint32_t)(at >> left);
+  uint32_t as_first = advance << ADVANCE | (advance / CROPLET_ROW_BYTES - 1) * CROPLET_OFFSET_UNIT << FIRST_OFFSET |
+                      ((prefix + value) & 255);
   for (size_t i = 0; i < (size_t)1 << left; i += VEC_I32) {
     vu32 second = (vu32)vec_load(levels->entries[0] + level_start(left) + i);
     vu32 second_place = (vu32)vec_load(levels->entries[1] + level_start(left) + i);
     vi32 fits = ((second_place >> BITS_SEEN & 255) - 1 < left) &
-                ((second_place & 255) + advance <= CROPLET_MAX_PLACE_ADVANCE * CROPLET_PLACE_UNIT) &
-                ((second >> BITS & 255) + bits <= CROPLET_MAX_VALUE_BITS);
-    vu32 cancelled = vec_splat_u32(prefix << BIAS) << (-second & 31);
-    vu32 both = second + (bits << BITS) - (bits << SHIFT) - cancelled;
+                ((vi32)(second_place >> ADVANCE) <= CROPLET_MAX_AC_ADVANCE * CROPLET_ROW_BYTES - (int)advance) &
+                ((vi32)(second >> BITS & 63) <= CROPLET_MAX_VALUE_BITS - (int)bits);
+    vu32 cancelled = vec_splat_u32(prefix) << (-(second >> SHIFT) & 31) & LOW_HALF;
+    vu32 both = (vu32)((vu16)second - (vu16)cancelled) + (bits << BITS) - (bits << SHIFT);
     vu32 both_places = (second_place & ~(255U << BITS_SEEN)) + as_first;
-    vec_store(pair->ac_values + at + i, (vu8)choose(fits, both, vec_splat_u32(value)));
-    vec_store(pair->ac_places + at + i, (vu8)choose(fits, both_places, vec_splat_u32(advance)));
+    store_entries(pair->ac_values + at + i, choose(fits, both, vec_splat_u32(value)),
+                  choose(fits, both_places, vec_splat_u32(advance << ADVANCE)));
   }
 }
 
 static void copy_single_values(croplet_table_pair *pair, const croplet_table_levels *levels, size_t from, size_t end) {
   for (size_t i = from, top = level_start(pair->peek); i < end; i += VEC_I32) {
-    vec_store(pair->ac_values + i, vec_load(levels->entries[0] + top + i));
-    vec_store(pair->ac_places + i, (vu8)((vu32)vec_load(levels->entries[1] + top + i) & ~(255U << BITS_SEEN)));
+    store_entries(pair->ac_values + i, (vu32)vec_load(levels->entries[0] + top + i),
+                  (vu32)vec_load(levels->entries[1] + top + i) & ~(255U << BITS_SEEN));
   }
 }
 

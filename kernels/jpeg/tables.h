@@ -35,29 +35,30 @@ CROPLET_INLINE uint32_t croplet_skip_entry(unsigned length, unsigned symbol, boo
 // Decoding. An entry covers one symbol or two. The last one's value is (word >> shift) + bias in 16 bits: its sign is
 // inside the peek, so the bias can both cancel the bits before the value and extend it.
 typedef struct {
-  uint8_t shift;
-  uint8_t bits;  // to drop. An end-of-block code is never dropped, so further steps are harmless.
   uint16_t bias;
+  uint8_t shift;
+  uint8_t bits;  // to drop, plus CROPLET_ENDS_BLOCK. That code is never dropped, so further steps are harmless.
 } croplet_value_entry;
 
 typedef struct {
-  uint8_t advance;       // coefficients that the entry covers, in CROPLET_PLACE_UNITs
-  uint8_t first_offset;  // of the first of two values, likewise
-  int8_t first_value;    // 0 if there is only one
-  uint8_t ends_block;
-} croplet_place_entry;
+  croplet_value_entry last;
+  int8_t first_value;    // of two; 0 if there is only one
+  uint8_t first_offset;  // in coefficients times CROPLET_OFFSET_UNIT
+  uint16_t advance;      // over all that the entry covers, in coefficients times CROPLET_ROW_BYTES
+} croplet_ac_entry;
 
 enum {
-  CROPLET_PLACE_UNIT = 8,  // so that a scaled address reaches rows of 64 bytes
+  CROPLET_ROW_BYTES = 64,
+  CROPLET_OFFSET_UNIT = CROPLET_ROW_BYTES / 8,  // an address can scale by 8 for nothing
+  CROPLET_ENDS_BLOCK = 64,                      // which a shift count ignores
   CROPLET_STEPS_PER_LOAD = 3,
   CROPLET_MAX_VALUE_BITS = 56 / CROPLET_STEPS_PER_LOAD,
-  CROPLET_MAX_PLACE_ADVANCE = 64 / CROPLET_STEPS_PER_LOAD,
+  CROPLET_MAX_AC_ADVANCE = 64 / CROPLET_STEPS_PER_LOAD,
 };
 
 // The first skip of a block runs on from DC into AC symbols, so tables belong to a pair of codes.
 typedef struct croplet_table_pair {
-  croplet_value_entry ac_values[CROPLET_TABLE_ENTRIES];
-  croplet_place_entry ac_places[CROPLET_TABLE_ENTRIES];
+  croplet_ac_entry ac_values[CROPLET_TABLE_ENTRIES];
   croplet_value_entry dc_values[(1 << CROPLET_DC_PEEK) + CROPLET_TABLE_SLACK];
   uint32_t skip_first[CROPLET_TABLE_ENTRIES];
   uint32_t skip_many[CROPLET_TABLE_ENTRIES];
