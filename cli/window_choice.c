@@ -21,11 +21,12 @@ static const cli_flag flags[] = {
      "The central square, as a share of the shorter side (ImageNet uses 0.875)"},
     {"tiles", "H,W", POSITIVE(tile, CLI_INT32, 2), "Every tile of this size; those at the edges are smaller"},
     {"random", "COUNT", POSITIVE(random_count, CLI_UINT32, 1), "Random training windows"},
-    {"seed", "N", CLI_NUMBERS(cli_window_choice, seed, CLI_UINT64, 1), "Of all that is random (default 0)"},
-    {"min-area", "F", RANGE(min_area), "Of a random window, as a share of the image (default 0.08)"},
-    {"max-area", "F", RANGE(max_area), "(default 1)"},
-    {"min-aspect", "F", RANGE(min_aspect), "Its width over its height (default 3/4)"},
-    {"max-aspect", "F", RANGE(max_aspect), "(default 4/3)"},
+    {"seed", "N", CLI_NUMBERS(cli_window_choice, seed, CLI_UINT64, 1),
+     "Chooses the random windows and flips (default 0)"},
+    {"min-area", "F", RANGE(min_area), "The least share of the image in a random window (default 0.08)"},
+    {"max-area", "F", RANGE(max_area), "The greatest share of the image in a random window (default 1)"},
+    {"min-aspect", "F", RANGE(min_aspect), "The least width over height of a random window (default 0.75)"},
+    {"max-aspect", "F", RANGE(max_aspect), "The greatest width over height of a random window (default 1.33)"},
     {0}};
 
 cli_flag_group cli_window_flags(cli_window_choice *choice) {

@@ -32,7 +32,7 @@ typedef struct {
 CLI_NAME_PARSER(parse_noise, croplet_noise, croplet_parse_noise)
 
 static const cli_flag flags[] = {
-    {"size", "H,W", CLI_NUMBERS(glimpse_job, size, CLI_INT32, 2), "Of each glimpse; required"},
+    {"size", "H,W", CLI_NUMBERS(glimpse_job, size, CLI_INT32, 2), "The height and width of each glimpse (required)"},
     {"offset", "Y,X", CLI_ROWS(glimpse_job, offsets, CLI_FLOAT32, 2),
      "Where a glimpse lies (default 0,0); repeat it, or name a .npy file of such rows"},
     {"centered", CLI_SWITCH(glimpse_job, attrs.centered),

@@ -15,7 +15,7 @@ CLI_NAME_PARSER(parse_layout, croplet_layout, croplet_parse_layout)
 CLI_NAME_PARSER(parse_dtype, croplet_dtype, croplet_parse_dtype)
 
 static const cli_flag flags[] = {
-    {"size", "H,W", CLI_NUMBERS(cli_resize_job, size, CLI_INT32, 2), "Of each result; required"},
+    {"size", "H,W", CLI_NUMBERS(cli_resize_job, size, CLI_INT32, 2), "The height and width of each result (required)"},
     {"antialias", CLI_SWITCH(cli_resize_job, attrs.antialias), "Filter as Pillow and torchvision do"},
     {"half-pixel-centers", CLI_SWITCH(cli_resize_job, attrs.half_pixel_centers), "As in ResizeBilinear (default true)"},
     {"align-corners", CLI_SWITCH(cli_resize_job, attrs.align_corners), "As in ResizeBilinear"},
@@ -24,11 +24,12 @@ static const cli_flag flags[] = {
     {"layout", "NAME", CLI_CUSTOM(cli_resize_job, attrs.layout, parse_layout), "NHWC (default) or NCHW"},
     {"dtype", "NAME", CLI_CUSTOM(cli_resize_job, attrs.dtype, parse_dtype),
      "float32 (default for .npy), float16, or uint8 (default for images)"},
-    {"scale", "F", CLI_NUMBERS(cli_resize_job, attrs.scale, CLI_FLOAT32, 1), "(default 1)"},
-    {"mean", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.mean, CLI_FLOAT32, 3), "(default 0)"},
-    {"stddev", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.stddev, CLI_FLOAT32, 3), "(default 1)"},
+    {"scale", "F", CLI_NUMBERS(cli_resize_job, attrs.scale, CLI_FLOAT32, 1), "Multiplies each pixel first (default 1)"},
+    {"mean", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.mean, CLI_FLOAT32, 3),
+     "Is subtracted after scaling (default 0)"},
+    {"stddev", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.stddev, CLI_FLOAT32, 3), "Divides last (default 1)"},
     {"flip", CLI_SWITCH(cli_resize_job, flip), "Mirror every result left to right"},
-    {"random-flip", CLI_SWITCH(cli_resize_job, random_flip), "Mirror half of them, by --seed"},
+    {"random-flip", CLI_SWITCH(cli_resize_job, random_flip), "Mirror about half of the results, by --seed"},
     {0}};
 
 enum { NOT_GIVEN = -1 };
