@@ -27,13 +27,8 @@ static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only
     for (int i = 0; i < run; i++) starts[done + i] = component->ac_starts[index + (size_t)i] + offset;
     memcpy(dc + done, component->dc + index, (size_t)run * sizeof *dc);
   }
-  for (int first = 0; first < count; first += VEC_I16) {
-    int16_t(*rows)[CROPLET_GROUP_BLOCKS] = groups[first / CROPLET_GROUP_BLOCKS].rows;
-    vec_store(&rows[0][first % CROPLET_GROUP_BLOCKS], vec_load(dc + first));
-    if (dc_only) continue;
-    CROPLET_UNROLL
-    for (int k = 1; k < 64; k++) vec_store(&rows[k][first % CROPLET_GROUP_BLOCKS], (vu8){0});
-  }
+  for (int first = 0; first < count; first += CROPLET_GROUP_BLOCKS)
+    memcpy(groups[first / CROPLET_GROUP_BLOCKS].rows[0], dc + first, sizeof groups->rows[0]);
   if (dc_only) return;
   if (all->runs_past_end)
     croplet_decode_ac_carefully(component->tables, all->bits + origin, starts, count, groups);

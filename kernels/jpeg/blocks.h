@@ -7,7 +7,8 @@
 enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = 128 };
 
 // Rows are in zigzag order. The second 64 take what a decoding lane stores after its block's end; a group is aligned
-// to its size, so that one bit of an address tells that a lane has got there.
+// to its size, so that one bit of an address tells that a lane has got there. Between batches the AC rows are all zero:
+// the inverse DCT clears them as it reads.
 typedef struct {
   int16_t rows[128][CROPLET_GROUP_BLOCKS];
 } croplet_block_group;

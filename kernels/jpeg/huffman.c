@@ -27,5 +27,10 @@ void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code
     code->limit[length] = (uint16_t)(next_code << (CROPLET_MAX_CODE_BITS - length));
     code->codes_up_to[length] = (uint16_t)count;
   }
+  for (unsigned ones = 0, length = 1; ones < CROPLET_MAX_CODE_BITS; ones++) {
+    uint16_t lowest = (uint16_t) ~(0xFFFFU >> ones);
+    while (length < CROPLET_MAX_CODE_BITS && lowest >= code->limit[length]) length++;
+    code->shortest_after_ones[ones] = (uint8_t)length;
+  }
   memcpy(code->symbols, spec.bytes + CROPLET_MAX_CODE_BITS, count);
 }

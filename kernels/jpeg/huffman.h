@@ -25,8 +25,9 @@ extern const croplet_huffman_spec croplet_standard_dc[2], croplet_standard_ac[2]
 typedef struct {
   // Left-justified in 16 bits, the codes of a length lie from limit[length - 1] up to limit[length].
   uint16_t limit[CROPLET_MAX_CODE_BITS + 1];
-  uint16_t codes_up_to[CROPLET_MAX_CODE_BITS + 1];  // how many have at most that length
-  uint8_t index_bias[CROPLET_MAX_CODE_BITS + 1];    // a code plus this, modulo 256, is its symbol's index
+  uint16_t codes_up_to[CROPLET_MAX_CODE_BITS + 1];     // how many have at most that length
+  uint8_t index_bias[CROPLET_MAX_CODE_BITS + 1];       // a code plus this, modulo 256, is its symbol's index
+  uint8_t shortest_after_ones[CROPLET_MAX_CODE_BITS];  // of the codes that start with exactly that many ones
   uint8_t lengths[256], symbols[256];
 } croplet_huffman_code;
 
@@ -48,11 +49,13 @@ typedef struct {
   unsigned symbol;
 } croplet_symbol;
 
-// The symbol at the top of `word`. Counting the limits below it takes no branch, and one vector comparison.
+// The symbol at the top of `word`. Longer codes start with more ones, so counting those nearly gives the length.
 CROPLET_INLINE croplet_symbol croplet_read_symbol(const croplet_huffman_code *code, uint64_t word) {
-  uint16_t top = (uint16_t)(word >> 48), length = 1;
-  _Pragma("GCC unroll 1") for (int i = 1; i <= CROPLET_MAX_CODE_BITS; i++) length += top >= code->limit[i];
-  if (length > CROPLET_MAX_CODE_BITS) return (croplet_symbol){0, 0};
+  unsigned top = (unsigned)(word >> 48);
+  if (top >= code->limit[CROPLET_MAX_CODE_BITS]) return (croplet_symbol){0, 0};
+  unsigned length = code->shortest_after_ones[__builtin_clzll(~word)];
+  length += top >= code->limit[length];
+  while (top >= code->limit[length]) length++;
   return (croplet_symbol){length, code->symbols[(uint8_t)((top >> (16 - length)) + code->index_bias[length])]};
 }
 

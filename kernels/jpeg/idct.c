@@ -115,18 +115,21 @@ CROPLET_INLINE void store_line(const vi16 *v, int size, uint8_t *line) {
   }
 }
 
-CROPLET_INLINE vu16 dequantize(const uint32_t *multipliers, const int16_t *lanes, int index) {
-  return (vu16)vec_load(lanes + croplet_zigzag_order[index] * CROPLET_GROUP_BLOCKS) *
-         (vu16)vec_splat_u32(multipliers[index]);
+CROPLET_INLINE vu16 take_coefficients(int16_t *lanes, int index) {
+  int16_t *row = lanes + croplet_zigzag_order[index] * CROPLET_GROUP_BLOCKS;
+  vu16 coefficients = (vu16)vec_load(row);
+  vec_store(row, (vu8){0});
+  return coefficients;
 }
 
-CROPLET_INLINE void transform_blocks(const uint32_t *multipliers, const int16_t *lanes, int size, bool accurate,
+CROPLET_INLINE void transform_blocks(const uint32_t *multipliers, int16_t *lanes, int size, bool accurate,
                                      uint8_t *samples, size_t stride) {
   vu16 between[8][8], v[8];
   CROPLET_UNROLL
   for (int x = 0; x < 8; x++) {
     CROPLET_UNROLL
-    for (int y = 0; y < 8; y++) v[y] = dequantize(multipliers, lanes, 8 * y + x);
+    for (int y = 0; y < 8; y++)
+      v[y] = take_coefficients(lanes, 8 * y + x) * (vu16)vec_splat_u32(multipliers[8 * y + x]);
     accurate ? transform_accurate(v, size, 11) : transform_fast(v);
     CROPLET_UNROLL
     for (int y = 0; y < size; y++) between[y][x] = v[y];
@@ -148,11 +151,11 @@ static void transform_dc(uint32_t multiplier, const int16_t *lanes, uint8_t *sam
   for (int cell = 0; cell < VEC_CELLS; cell++) memcpy(samples + 8 * cell, &(uint64_t){packed[2 * cell]}, 8);
 }
 
-void CROPLET_THIS_ISA(croplet_idct)(const croplet_transform *transform, const croplet_block_group *groups, int count,
+void CROPLET_THIS_ISA(croplet_idct)(const croplet_transform *transform, croplet_block_group *groups, int count,
                                     uint8_t *samples, size_t stride) {
   const uint32_t *multipliers = transform->multipliers;
   for (int first = 0; first < count; first += VEC_I16, samples += VEC_I16 * transform->size) {
-    const int16_t *lanes = (const int16_t *)&groups[first / CROPLET_GROUP_BLOCKS] + first % CROPLET_GROUP_BLOCKS;
+    int16_t *lanes = (int16_t *)&groups[first / CROPLET_GROUP_BLOCKS] + first % CROPLET_GROUP_BLOCKS;
     if (!transform->accurate)
       transform_blocks(multipliers, lanes, 8, false, samples, stride);
     else if (transform->size == 8)

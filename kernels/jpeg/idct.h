@@ -14,7 +14,8 @@ typedef void croplet_prepare_idct_fn(croplet_transform *transform, const uint16_
 CROPLET_PER_ISA(croplet_prepare_idct_fn, croplet_prepare_idct);
 
 // Line y of block i goes to samples + y * stride + i * size. It may do the rest of the last group as well.
-typedef void croplet_idct_fn(const croplet_transform *transform, const croplet_block_group *groups, int count,
+// Unless the size is 1, it clears the coefficients.
+typedef void croplet_idct_fn(const croplet_transform *transform, croplet_block_group *groups, int count,
                              uint8_t *samples, size_t stride);
 CROPLET_PER_ISA(croplet_idct_fn, croplet_idct);
 

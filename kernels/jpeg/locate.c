@@ -8,6 +8,8 @@ enum {
   MIN_THREAD_BYTES = 24 << 10,
   FIRST_WALK_BITS = 8 * 64,
   LONGEST_WALK_BITS = 8 * (16 << 10),
+  REPEAT_WALK_BITS = 8 * 256,  // walks that have grown this long suggest a repeating image
+  MAX_REPEAT_PERIODS = 64,
   MAX_SLICES = CROPLET_MAX_LOCATING_THREADS * CROPLET_LANES,
 };
 
@@ -52,7 +54,9 @@ static croplet_status run_slices(croplet_context *worker, size_t group, void *ar
 croplet_status croplet_survey_piece(croplet_context *ctx, int threads, croplet_piece *piece) {
   size_t groups = CROPLET_MIN((size_t)threads, CROPLET_MAX(piece->size / MIN_THREAD_BYTES, 1));
   size_t slices = groups * CROPLET_LANES, slice_bytes = CROPLET_CEIL_DIV(piece->size, slices);
-  if (slice_bytes < MIN_SLICE_BYTES) slices = slice_bytes = 0;
+  // Copying outruns the lanes, as long as the image keeps repeating itself.
+  if (slice_bytes < MIN_SLICE_BYTES || piece->repeated_bits > piece->size * 8 / 4 * 3) slices = slice_bytes = 0;
+  piece->repeated_bits = 0;
   size_t ends_per_slice = croplet_most_ends(slice_bytes * 8 + OVERLAP_BITS);
 
   survey *self = piece->survey = croplet_scratch(ctx, CROPLET_SCRATCH_SPANS, sizeof *self);
@@ -71,7 +75,7 @@ croplet_status croplet_survey_piece(croplet_context *ctx, int threads, croplet_p
 
 // The true sequence of blocks in one stretch, as far as it is known.
 typedef struct {
-  const croplet_piece *piece;
+  croplet_piece *piece;
   uint32_t *starts, end;
   size_t count, wanted;
   bool stopped, bad_code, runs_past_end;
@@ -86,8 +90,37 @@ static void adopt(sequence *self, const uint32_t *ends, size_t count, uint32_t o
 
 static bool goes_on(const sequence *self) { return !self->stopped && self->count < self->wanted; }
 
+// How many bits from `here` on, in whole bytes and up to `end`, equal those `distance` bits before.
+static uint32_t count_repeated_bits(const uint8_t *bytes, uint32_t here, uint32_t distance, uint32_t end) {
+  uint32_t at = here;
+  while (at + 56 <= end && !((croplet_peek_bits(bytes, at) ^ croplet_peek_bits(bytes, at - distance)) >> 8)) at += 56;
+  return at - here;
+}
+
+// In flat and periodic images guesses never fall into step. But where the next bits repeat those of the last few MCUs,
+// so do their blocks' ends. False if they do not.
+static bool copy_repeats(sequence *self) {
+  size_t period = (size_t)self->piece->tables->period, count = self->count;
+  uint32_t *starts = self->starts, here = starts[count];
+  for (size_t lag = period; lag <= CROPLET_MIN(count, MAX_REPEAT_PERIODS * period); lag += period) {
+    uint32_t distance = here - starts[count - lag];
+    uint32_t repeated = count_repeated_bits(self->piece->bytes, here, distance, self->end);
+    if (repeated < CROPLET_MAX(distance, FIRST_WALK_BITS)) continue;
+    for (; count < self->wanted && starts[count + 1 - lag] + distance <= here + repeated; count++)
+      starts[count + 1] = starts[count + 1 - lag] + distance;
+    self->count = count;
+    self->piece->repeated_bits += starts[count] - here;
+    return true;
+  }
+  return false;
+}
+
 // Extends the sequence with one lane, by about *bits, which doubles each time so that restarting the lane costs little.
 static void walk(sequence *self, uint32_t *bits) {
+  if ((*bits >= REPEAT_WALK_BITS || self->piece->repeated_bits) && copy_repeats(self)) {
+    *bits = FIRST_WALK_BITS;
+    return;
+  }
   uint32_t from = self->starts[self->count], origin = from / 8 * 8, limit = CROPLET_MIN(self->end, from + *bits);
   croplet_span span = {.start = from - origin,
                        .limit = limit - origin,
@@ -122,7 +155,7 @@ static void join(sequence *self, const croplet_span *span, uint32_t origin) {
   }
 }
 
-croplet_located croplet_locate_stretch(const croplet_piece *piece, int stretch, size_t wanted) {
+croplet_located croplet_locate_stretch(croplet_piece *piece, int stretch, size_t wanted) {
   const survey *surveyed = piece->survey;
   sequence self = {.piece = piece, .starts = piece->starts, .end = piece->stretches[stretch].end, .wanted = wanted};
   self.starts[0] = piece->stretches[stretch].start;
@@ -134,6 +167,6 @@ croplet_located croplet_locate_stretch(const croplet_piece *piece, int stretch, 
     else
       adopt(&self, span->ends, span->count, surveyed->origins[i]);
   }
-  for (uint32_t walk_bits = 4 * FIRST_WALK_BITS; goes_on(&self);) walk(&self, &walk_bits);
+  for (uint32_t walk_bits = 2 * FIRST_WALK_BITS; goes_on(&self);) walk(&self, &walk_bits);
   return (croplet_located){self.starts, self.count, self.bad_code, self.runs_past_end};
 }

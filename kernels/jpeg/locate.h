@@ -27,6 +27,7 @@ typedef struct {
   size_t size;
   croplet_stretch stretches[CROPLET_MAX_STRETCHES];  // in order
   int stretch_count;
+  size_t repeated_bits;  // found by copying, in the last piece; 0 before the first
 
   // Set by croplet_survey_piece:
   struct croplet_survey *survey;
@@ -44,6 +45,6 @@ typedef struct {
 } croplet_located;
 
 // The first `wanted` blocks of a stretch of the surveyed piece, or as many as it holds whole.
-croplet_located croplet_locate_stretch(const croplet_piece *piece, int stretch, size_t wanted);
+croplet_located croplet_locate_stretch(croplet_piece *piece, int stretch, size_t wanted);
 
 #endif

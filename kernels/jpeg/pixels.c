@@ -114,22 +114,23 @@ static void start_reader(plane_reader *self, croplet_isa isa, const rendering *j
 }
 
 static croplet_status lay_out(croplet_context *ctx, workspace *space, const croplet_plan *plan) {
-  const size_t groups_bytes = CROPLET_BATCH_BLOCKS / CROPLET_GROUP_BLOCKS * sizeof *space->groups;
+  const size_t group_bytes = sizeof *space->groups, group_count = CROPLET_BATCH_BLOCKS / CROPLET_GROUP_BLOCKS;
+  uint8_t *groups = croplet_scratch_cache(ctx, CROPLET_SCRATCH_BLOCK_GROUPS, (group_count + 1) * group_bytes);
+  if (!groups) return ctx->status;
+  space->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
+
   size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * 8);
   space->unturned_stride = plan->orientation == 1 ? 0 : padded(width * (size_t)plan->channels);
-  size_t bytes = sizeof *space->groups + groups_bytes + CROPLET_LINE_MARGIN + 2 * line_bytes +
-                 CROPLET_TURNED_ROWS * space->unturned_stride;
+  size_t bytes = line_bytes + CROPLET_TURNED_ROWS * space->unturned_stride;
   for (int c = 0; c < plan->plane_count; c++)
     bytes += (size_t)plan->planes[c].block_size * space->readers[c].stride + 2 * line_bytes;
   uint8_t *memory = croplet_scratch(ctx, CROPLET_SCRATCH_SAMPLES, bytes);
   if (!memory) return ctx->status;
 
-  memory += -(uintptr_t)memory % sizeof *space->groups;
-  space->groups = (croplet_block_group *)memory;
-  int16_t *sums = (int16_t *)(memory += groups_bytes + CROPLET_LINE_MARGIN);
-  memory += 2 * line_bytes;
+  uint8_t *scratch_line = memory;
+  memory += line_bytes;
   for (plane_reader *reader = space->readers; reader < space->readers + plan->plane_count; reader++) {
-    reader->upsampling.sums = sums;
+    reader->upsampling.scratch = scratch_line;
     reader->upsampling.out = memory;
     reader->line_above = memory += line_bytes;
     reader->strip = memory += line_bytes;

@@ -124,6 +124,7 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
   croplet_piece *piece = &self->buffer->piece;
   piece->tables = tables;
   piece->isa = ctx->isa;
+  piece->repeated_bits = 0;
   piece->bytes = self->buffer->bytes;
 
   while (!self->fault && fill_piece(self)) {

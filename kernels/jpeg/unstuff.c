@@ -46,37 +46,66 @@ int CROPLET_THIS_ISA(croplet_count_restarts)(const uint8_t *from) {
   return vec_byte_mask(others) ? -1 : count;
 }
 
-size_t CROPLET_THIS_ISA(croplet_unstuff)(croplet_stuffed_reader *reader, uint8_t *to, size_t wanted) {
-  const uint8_t *at = reader->at, *end = reader->end;
-  size_t done = 0;
-  while (done < wanted && !reader->stopped) {
-    // The plain bytes before the next FF.
-    size_t most = CROPLET_MIN(wanted - done, (size_t)(end - at)), plain = 0;
-    size_t in_vectors = (size_t)(end - at) / VEC_BYTES * VEC_BYTES;
-    for (in_vectors = CROPLET_MIN(in_vectors, most); plain < in_vectors; plain += VEC_BYTES) {
-      vu8 bytes = vec_load(at + plain);
-      vec_store(to + done + plain, bytes);
-      uint64_t found = vec_byte_mask(bytes == 0xFF);
-      if (!found) continue;
-      plain += (size_t)__builtin_ctzll(found);
-      break;
-    }
-    for (; plain < most && at[plain] != 0xFF; plain++) to[done + plain] = at[plain];
-    plain = CROPLET_MIN(plain, most);
-    at += plain;
-    done += plain;
-    if (done == wanted) break;
+typedef struct {
+  const uint8_t *at, *end;
+  uint8_t *out, *full;
+} copier;
 
+CROPLET_INLINE bool has_room_for_vectors(const copier *c) {
+  return c->end - c->at > 2 * VEC_BYTES && c->full - c->out > VEC_BYTES;
+}
+
+// Goes on while each FF has its stuffed zero in the same vector. A further store moves the bytes after that zero down
+// over it, and the first such store is made whether there is an FF or not, which spares the usual case a branch.
+CROPLET_INLINE void copy_vectors(copier *c) {
+  const uint64_t last_byte = UINT64_C(1) << (VEC_BYTES - 1);
+  for (; has_room_for_vectors(c); c->at += VEC_BYTES) {
+    vu8 bytes = vec_load(c->at);
+    uint64_t ffs = vec_byte_mask(bytes == 0xFF), before_zeros = vec_byte_mask(bytes == 0) >> 1;
+    if (CROPLET_UNLIKELY(ffs & ~before_zeros)) return;
+    vec_store(c->out, bytes);
+    size_t dropped = 0;
+    do {
+      size_t zero = (size_t)__builtin_ctzll(ffs | last_byte) + 1;
+      vec_store(c->out + (zero - dropped), vec_load(c->at + zero + 1));
+      dropped += ffs != 0;
+    } while (CROPLET_UNLIKELY(ffs &= ffs - 1));
+    c->out += VEC_BYTES - dropped;
+  }
+}
+
+// Stops at the next FF, or sooner.
+CROPLET_INLINE void copy_plain_bytes(copier *c) {
+  size_t most = (size_t)CROPLET_MIN(c->end - c->at, c->full - c->out), count = 0;
+  if (c->end - c->at >= VEC_BYTES) {
+    vec_store(c->out, vec_load(c->at));
+    uint64_t ffs = vec_byte_mask(vec_load(c->at) == 0xFF);
+    count = ffs ? (size_t)__builtin_ctzll(ffs) : VEC_BYTES;
+    count = CROPLET_MIN(count, most);
+  } else {
+    for (; count < most && c->at[count] != 0xFF; count++) c->out[count] = c->at[count];
+  }
+  c->at += count;
+  c->out += count;
+}
+
+size_t CROPLET_THIS_ISA(croplet_unstuff)(croplet_stuffed_reader *reader, uint8_t *to, size_t wanted) {
+  copier c = {reader->at, reader->end, to, to + wanted};
+  while (c.out < c.full && !reader->stopped) {
+    copy_vectors(&c);
+    copy_plain_bytes(&c);
+    if (c.out == c.full || (c.at < c.end && *c.at != 0xFF)) continue;
     bool is_data = false;
-    croplet_marker marker = at < end ? read_escape(at, end, &is_data) : (croplet_marker){CROPLET_NO_MARKER, end};
-    at = marker.after;
+    croplet_marker marker =
+        c.at < c.end ? read_escape(c.at, c.end, &is_data) : (croplet_marker){CROPLET_NO_MARKER, c.end};
+    c.at = marker.after;
     if (is_data) {
-      to[done++] = 0xFF;
+      *c.out++ = 0xFF;
     } else {
       reader->stopped = true;
       reader->marker = marker.code;
     }
   }
-  reader->at = at;
-  return done;
+  reader->at = c.at;
+  return (size_t)(c.out - to);
 }

@@ -12,8 +12,8 @@ typedef struct {
   const uint8_t *far;   // likewise the next nearest, if the plane is smooth vertically
   int row;
   croplet_range columns;
-  int16_t *sums;  // scratch, for a line of samples
-  uint8_t *out;   // room for a line of pixels
+  uint8_t *scratch;  // as large as `out`
+  uint8_t *out;      // room for a line of pixels
 } croplet_upsampling;
 
 // Returns the first pixel's sample, in `out` or in `near`.
