@@ -97,7 +97,7 @@ def claiming(height, width):
 
 
 def test_the_size_limit_is_tensorflows():
-    huge = claiming(40000, 40000)
+    huge = claiming(40000, 40000) + bytes(10**7)  # enough bytes to make the claim possible
     assert tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=8).shape == (1, 1, 3)
     with pytest.raises(tf.errors.InvalidArgumentError, match="TensorFlow's limit"):
         tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=2)
