@@ -4,12 +4,14 @@
 #include <string.h>
 
 // Each is the function bench_<name>.
-#define COMMANDS(X)                                  \
-  X(jpeg, "crops a second, beside libjpeg-turbo")    \
-  X(resize, "resizes a second, of images in memory") \
-  X(glimpse, "glimpses a second, beside memcpy")     \
-  X(tile, "Tile, beside memcpy")                     \
-  X(lrn, "LRN, beside memcpy")                       \
+#define COMMANDS(X)                                   \
+  X(jpeg, "crops a second, beside libjpeg-turbo")     \
+  X(stages, "where the time of a JPEG crop goes")     \
+  X(scaling, "time and memory at ten times the size") \
+  X(resize, "resizes a second, of images in memory")  \
+  X(glimpse, "glimpses a second, beside memcpy")      \
+  X(tile, "Tile, beside memcpy")                      \
+  X(lrn, "LRN, beside memcpy")                        \
   /* end of the list */
 
 #define DECLARE(name, summary) int bench_##name(int argc, char **argv);

@@ -128,7 +128,7 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
 croplet_status croplet_read_block_map(croplet_context *ctx, const croplet_jpeg_header *header,
                                       const croplet_block_map *map, const croplet_plan *plan,
                                       croplet_coefficients *coefficients) {
-  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header, (size_t)(header->end - header->scan.data));
+  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header);
   if (!tables) return ctx->status;
   croplet_window_index index;
   CROPLET_TRY(croplet_start_window_index(&index, ctx, header, tables, plan, coefficients));

@@ -138,7 +138,7 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
 
 static croplet_status locate(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,
                              croplet_coefficients *coefficients, croplet_faults *faults, bool positions_only) {
-  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header, (size_t)(header->end - header->scan.data));
+  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header);
   if (!tables) return ctx->status;
   reader self = {.header = header};
   CROPLET_TRY(croplet_start_window_index(&self.index, ctx, header, tables, plan, coefficients));

@@ -71,8 +71,7 @@ static void build_pair(table_cache *cache, int index, code_pair codes, croplet_i
   CROPLET_SELECT(isa, croplet_build_value_tables)(pair, &cache->levels);
 }
 
-const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const croplet_jpeg_header *header,
-                                                   size_t expected_bytes) {
+const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const croplet_jpeg_header *header) {
   table_cache *cache = croplet_scratch_cache(ctx, CROPLET_SCRATCH_HUFFMAN_TABLES, sizeof *cache);
   if (!cache) return NULL;
 
@@ -89,7 +88,8 @@ const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const c
 
   bool cached = count <= cache->pair_count;
   for (int i = 0; i < count && cached; i++) cached = codes_are(distinct[i], cache->keys[i][0], cache->keys[i][1]);
-  cache->bytes_served = (cached ? CROPLET_MIN(cache->bytes_served, INT32_MAX) : 0) + expected_bytes;
+  cache->bytes_served =
+      (cached ? CROPLET_MIN(cache->bytes_served, INT32_MAX) : 0) + (size_t)(header->end - header->scan.data);
   if (!cached || peek_for(cache->bytes_served) > cache->scan.peek) {
     cache->scan.peek = peek_for(cache->bytes_served);
     cache->pair_count = count;

@@ -91,7 +91,6 @@ CROPLET_PER_ISA(croplet_build_tables_fn, croplet_build_value_tables);
 
 // The tables for a sequential scan, from the context's cache if it has them. They are larger the more bytes they
 // serve. NULL on failure.
-const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const croplet_jpeg_header *header,
-                                                   size_t expected_bytes);
+const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const croplet_jpeg_header *header);
 
 #endif

@@ -1,7 +1,9 @@
 // Limits, and the memory that calls take and keep.
+#include <sys/resource.h>
+
 #include "jpeg/checks.h"
-#include "jpeg/crafted.h"
 #include "support/allocations.h"
+#include "support/crafted.h"
 
 JPEG_SUITE(jpeg_limits);
 
@@ -24,6 +26,19 @@ Test(jpeg_limits, tiny_files_that_claim_huge_images_cost_nothing) {
     cr_assert_eq(allocations_made(), before);
     free(file.bytes);
   }
+}
+
+// Arithmetic coding can hold any image in a few bytes, so only the memory that it needs stops this one.
+Test(jpeg_limits, a_process_short_of_address_space_gets_a_status) {
+  if (has_sanitizer()) cr_skip_test("a sanitizer needs terabytes of address space");
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 8, .width = 8, .scans = SCANS_PROGRESSIVE, .arithmetic = true});
+  file.bytes[find_marker(file, 0xCA, 0) + 1] = 0xC2;
+  claim_size(file, 14000, 14000);
+  file.bytes[find_marker(file, 0xC2, 0) + 1] = 0xCA;
+  croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), true);
+  cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, RLIM_INFINITY}), 0);
+  cr_assert_eq(crop(file, (croplet_window){13990, 0, 8, 8}, &attrs).status, CROPLET_OUT_OF_MEMORY);
+  free(file.bytes);
 }
 
 Test(jpeg_limits, thousands_of_scans_are_refused_before_any_is_decoded) {
@@ -67,7 +82,7 @@ Test(jpeg_limits, the_memory_limit_includes_the_blocks_that_libjpeg_decodes) {
 
 static jpeg_file craft_large_file(int height, int width, int symbols_per_block) {
   int blocks = (height / 8) * (width / 8);
-  crafted_file crafted = start_crafting(height, width, (size_t)blocks * (size_t)(2 * symbols_per_block + 2));
+  crafted_file crafted = start_crafting(height, width, (size_t)blocks * (size_t)(2 * symbols_per_block + 3));
   for (int block = 0; block < blocks; block++) {
     put_dc(&crafted, block % 2 ? 9 : -9);
     for (int k = 0; k < symbols_per_block; k++) put_ac(&crafted, block % 3, 3 + block % 11);

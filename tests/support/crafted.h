@@ -1,7 +1,7 @@
-// Grey files written bit by bit, for streams that no encoder produces. A DC symbol is its own 5-bit code, an AC symbol
-// its own 8-bit code, and every quantiser is 1.
-#ifndef CROPLET_TESTS_JPEG_CRAFTED_H
-#define CROPLET_TESTS_JPEG_CRAFTED_H
+// Grey files written bit by bit, for streams that no encoder produces. Every symbol is its own 8-bit code, and every
+// quantiser is 1.
+#ifndef CROPLET_TESTS_CRAFTED_H
+#define CROPLET_TESTS_CRAFTED_H
 
 #include "support/jpeg_files.h"
 
@@ -17,6 +17,9 @@ crafted_file start_crafting(int height, int width, size_t data_bytes);
 void put_dc(crafted_file *crafted, int difference);
 void put_ac(crafted_file *crafted, int run, int value);  // (0, 0) ends the block
 jpeg_file finish_crafting(crafted_file *crafted);
+
+// Every symbol, DC or AC, is the same code and a random bit, so nothing shows a guessing lane where blocks start.
+jpeg_file craft_out_of_step(int height, int width);
 
 // Rewrites the frame header of a file from here or from encode_jpeg.
 void claim_size(jpeg_file file, int height, int width);
