@@ -4,7 +4,7 @@
 
 #include "jpeg/coefficients.h"
 
-enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = 128 };
+enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = 256 };
 
 // Rows are in zigzag order. The second 64 take what a decoding lane stores after its block's end; a group is aligned
 // to its size, so that one bit of an address tells that a lane has got there. Between batches the AC rows are all zero:

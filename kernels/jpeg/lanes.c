@@ -2,7 +2,7 @@
 
 #include "simd/vec.h"
 
-enum { ENDED_TO_SIGN = 31 - CROPLET_STATE_SHIFT - 7 };
+enum { LONGEST_RUN = 15, ENDED_TO_SIGN = 31 - CROPLET_STATE_SHIFT - 7 };
 _Static_assert(CROPLET_STATE_ENDED == 1 << 7, "one bit tells that a block has ended");
 _Static_assert(CROPLET_BURST % VEC_I32 == 0 && CROPLET_BURST % CROPLET_STEPS_PER_LOAD == 0, "no partial rounds");
 
@@ -125,7 +125,7 @@ bool CROPLET_THIS_ISA(croplet_adopt_ends)(uint32_t *to, const uint32_t *ends, si
   uint32_t past_end = 0;
   for (size_t i = 0; i < count; i++) {
     uint32_t end = ends[i];
-    past_end |= state_in_block(end) - (CROPLET_STATE_ENDED + 1) < CROPLET_MAX_SKIP_ADVANCE;
+    past_end |= state_in_block(end) - (CROPLET_STATE_ENDED + 1) < LONGEST_RUN;
     to[i] = croplet_lane_bit(end) + origin;
   }
   return past_end;

@@ -24,7 +24,7 @@ enum {
   CROPLET_STATES_PER_BLOCK = 256,
   CROPLET_STATE_LIVE = 64,
   CROPLET_STATE_ENDED = 128,
-  CROPLET_MAX_SKIP_ADVANCE = 16,  // coefficients in one entry
+  CROPLET_MAX_SKIP_ADVANCE = 8,  // coefficients in an entry of several symbols
 };
 
 CROPLET_INLINE uint32_t croplet_skip_entry(unsigned length, unsigned symbol, bool is_dc) {
