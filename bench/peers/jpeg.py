@@ -118,7 +118,9 @@ def start_pipeline(workload: Workload) -> Pass:
     dataset = tf.data.Dataset.from_tensor_slices((list(files), np.array(windows, np.int32))).repeat()
     dataset = dataset.map(lambda file, window: tf.io.decode_and_crop_jpeg(file, window, channels=3)[0, 0])
     options = tf.data.Options()
-    options.autotune.enabled = False  # or a prefetching thread would work during the other pipeline's turn
+    # Autotuning and fusing map with batch both prefetch, which would work during the other pipeline's turn.
+    options.autotune.enabled = False
+    options.experimental_optimization.apply_default_optimizations = False
     options.threading.private_threadpool_size = 1
     batches = iter(dataset.batch(len(workload)).with_options(options))
     next(batches)

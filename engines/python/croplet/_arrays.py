@@ -40,6 +40,17 @@ def as_list(values: Tensor) -> Any:
     return np.asarray(values).tolist()
 
 
+def as_choice(value: object) -> object:
+    """Turns NumPy's, PyTorch's and TensorFlow's types into their names, and leaves anything else."""
+    if isinstance(value, type) and issubclass(value, np.generic):
+        return np.dtype(value).name
+    if isinstance(value, np.dtype):
+        return str(value)
+    if type(value).__name__.lower() == "dtype":
+        return getattr(value, "name", str(value).removeprefix("torch."))
+    return value
+
+
 def packed(values: Tensor, dtype: np.dtype[Any] | None = None) -> Array:
     """Returns `values` as an aligned array in C order, copying only if it is not one."""
     array: Array = np.asarray(values)

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 DctMethod: TypeAlias = Literal["", "INTEGER_FAST", "INTEGER_ACCURATE"]
 Noise: TypeAlias = Literal["", "uniform", "gaussian", "zero"]
 Layout: TypeAlias = Literal["NHWC", "NCHW"]
-Dtype: TypeAlias = Literal["float32", "float16", "uint8"]
+Dtype: TypeAlias = Any  # "float32", "float16" or "uint8", or that type of NumPy, PyTorch or TensorFlow
 PerChannel: TypeAlias = float | Sequence[float]
 
 

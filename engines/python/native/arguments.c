@@ -88,9 +88,12 @@ static bool read_float3(PyObject *object, const char *name, float values[3]) {
 }
 
 static bool read_choice(croplet_context *ctx, PyObject *object, const adapter_field *field, int32_t *value) {
+  OWNED PyObject *name =
+      PyUnicode_Check(object) ? Py_NewRef(object) : PyObject_CallFunctionObjArgs(helpers.as_choice, object, NULL);
   Py_ssize_t length;
-  const char *text = PyUnicode_AsUTF8AndSize(object, &length);
-  if (!text || strlen(text) != (size_t)length) return refuse(object, field->name, "a string without NUL");
+  const char *text = name ? PyUnicode_AsUTF8AndSize(name, &length) : NULL;
+  if (!text || strlen(text) != (size_t)length)
+    return refuse(object, field->name, text ? "a string without NUL" : "a string");
   croplet_status status = field->parse(ctx, text, value);
   return status == CROPLET_OK || raise_status(status, croplet_error_message(ctx));
 }

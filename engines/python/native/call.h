@@ -15,7 +15,7 @@ extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], layer_me
 
 // Conversions that need NumPy are written in Python, which keeps its C interface out of the build.
 typedef struct {
-  PyObject *error_type, *error_for, *as_bytes, *as_list, *output;
+  PyObject *error_type, *error_for, *as_bytes, *as_list, *as_choice, *output;
 } python_helpers;
 
 extern python_helpers helpers;

@@ -29,6 +29,7 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
       !import_helper("croplet._errors", "error_for", &helpers.error_for) ||
       !import_helper("croplet._arrays", "as_bytes", &helpers.as_bytes) ||
       !import_helper("croplet._arrays", "as_list", &helpers.as_list) ||
+      !import_helper("croplet._arrays", "as_choice", &helpers.as_choice) ||
       !import_helper("croplet._arrays", "output", &helpers.output))
     return NULL;
   OWNED PyObject *module = PyModule_Create(&definition);

@@ -32,6 +32,12 @@ def test_flips_layout_type_and_normalisation():
     assert_allclose(images, expected.transpose(0, 3, 1, 2), atol=2e-3)
 
 
+@pytest.mark.parametrize("library", ["numpy", "torch", "tensorflow"])
+def test_a_librarys_own_type_names_the_dtype(library):
+    dtype = pytest.importorskip(library).float16
+    assert croplet.decode_crop_resize(FILES, None, SIZE, dtype=dtype).dtype == np.float16
+
+
 def test_jpeg_attributes_apply():
     bgr = croplet.decode_crop_resize(FILES, WINDOWS, SIZE, jpeg_attrs=croplet.JpegAttrs(bgr=True))
     assert_array_equal(bgr, PLAIN[..., ::-1])
