@@ -6,26 +6,30 @@ Every call allocates its output. TensorFlow's ops run eagerly on tensors that it
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 import onnxruntime
 import tensorflow as tf
-from comparison import Result, argument_parser, compare, named, report, seconds
+from comparison import Result, argument_parser, compare, named, read_jpegs, report, seconds
 from numpy.typing import NDArray
 from onnx import helper
 
 import croplet
 
 Call = Callable[[], Any]
+Noise = Literal["zero", "uniform", "gaussian"]
 Shape = tuple[int, ...]
 
 TENSORFLOW = f"TensorFlow {tf.__version__}"
 ONNX_RUNTIME = named("ONNX Runtime", "onnxruntime")
 PASS_SECONDS = 0.01
+JPEG_SIDE = 64
 
 # The input's shape, and the side of its glimpses.
 GLIMPSES = [
+    ((256, 28, 28, 1), 4),
     ((256, 28, 28, 1), 8),
     ((256, 28, 28, 1), 14),
     ((128, 64, 64, 3), 32),
@@ -34,7 +38,7 @@ GLIMPSES = [
     ((16, 1024, 1024, 3), 224),
     ((16, 1024, 1024, 3), 512),
 ]
-NOISE_GOALS: dict[croplet.Noise, float] = {"zero": 5, "uniform": 2, "gaussian": 10}
+NOISE_GOALS: dict[Noise, float] = {"zero": 5, "uniform": 2, "gaussian": 10}
 
 # The input's shape and type, the multiples, and whether the rows that repeat are short.
 TILES = [
@@ -60,6 +64,7 @@ LRNS = [
     ((32, 256, 27, 27), 5, 0.75, True),
     ((1, 64, 56, 56), 11, 0.5, False),
     ((1, 96, 55, 55), 5, 0.6, False),
+    ((8, 16, 56, 56), 5, 1.0, False),
     ((4, 3, 224, 224), 3, 0.75, False),
     ((64, 1, 28, 28), 5, 0.75, False),
     ((16, 37, 3, 3), 5, 0.75, False),
@@ -100,9 +105,7 @@ def onnx_call(op: str, inputs: list[NDArray[Any]], **attributes: Any) -> Call:
     return lambda: session.run(None, feeds)[0]
 
 
-def glimpse_calls(
-    images: NDArray[np.float32], side: int, corners: NDArray[Any], noise: croplet.Noise
-) -> tuple[Call, Call]:
+def glimpse_calls(images: NDArray[np.float32], side: int, corners: NDArray[Any], noise: Noise) -> tuple[Call, Call]:
     offsets = corners.astype(np.float32)
     tensors = {"input": tf.constant(images), "size": tf.constant([side, side]), "offsets": tf.constant(offsets)}
     attrs = {"centered": False, "normalized": False, "uniform_noise": False, "noise": noise}
@@ -128,6 +131,38 @@ def glimpses(rounds: int) -> Iterator[Result]:
             ours, theirs = glimpse_calls(images, side, corners, noise)
             assert np.array_equal(ours() * (True if noise == "zero" else unpadded > 0), unpadded), case
             yield race(f"{case}, {noise} noise", TENSORFLOW, ours, theirs, rounds, floor)
+
+
+def jpeg_glimpses(rounds: int, folder: Path) -> Iterator[Result]:
+    """TensorFlow is spared the copying: it decodes one glimpse's window, or for several the whole image."""
+    files = read_jpegs(folder)
+    shapes = [(info.height, info.width) for info in map(croplet.read_jpeg_info, files)]
+    decoding = croplet.JpegAttrs(channels=3)
+    for count in 1, 4, 16:
+        jobs = [
+            (file, random.integers(np.subtract(shape, JPEG_SIDE - 1), size=(count, 2)))
+            for file, shape in zip(files, shapes, strict=True)
+            if min(shape) >= JPEG_SIDE
+        ]
+
+        def ours(file: bytes, corners: NDArray[Any]) -> Any:
+            return croplet.extract_glimpse_v2_from_jpeg(
+                file, (JPEG_SIDE, JPEG_SIDE), corners, jpeg_attrs=decoding, centered=False, normalized=False
+            )
+
+        def theirs(file: bytes, corners: NDArray[Any]) -> Any:
+            if len(corners) > 1:
+                return tf.io.decode_jpeg(file, channels=3)
+            return tf.io.decode_and_crop_jpeg(file, [*corners[0], JPEG_SIDE, JPEG_SIDE], channels=3)
+
+        def run_all(call: Callable[..., Any], jobs: list[Any] = jobs) -> None:
+            for job in jobs:
+                call(*job)
+
+        case = f"{count} of {JPEG_SIDE}x{JPEG_SIDE} from each JPEG in {folder.name}"
+        yield compare(
+            case, TENSORFLOW, partial(run_all, ours), partial(run_all, theirs), items=len(jobs), rounds=rounds
+        )
 
 
 def tiles(rounds: int) -> Iterator[Result]:
@@ -166,14 +201,17 @@ def lrns(rounds: int) -> Iterator[Result]:
 def main() -> None:
     ops = {"glimpse": glimpses, "tile": tiles, "lrn": lrns}
     parser = argument_parser(__doc__)
-    parser.add_argument("--ops", nargs="+", choices=ops, default=list(ops))
+    parser.add_argument("--ops", nargs="*", choices=ops, default=list(ops))
+    parser.add_argument("--jpegs", type=Path, nargs="+", default=[], help="also time glimpses of these folders' files")
     arguments = parser.parse_args()
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
-    results = []
+    results: list[Result] = []
     for op in arguments.ops:
         print(f"Timing {op}...", file=sys.stderr)
         results += ops[op](arguments.rounds)
+    for folder in arguments.jpegs:
+        results += jpeg_glimpses(arguments.rounds, folder)
     report(results, arguments)
 
 

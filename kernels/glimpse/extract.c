@@ -12,27 +12,35 @@ typedef struct {
   size_t images_per_task;
 } job;
 
-static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
+static croplet_status extract_padded(croplet_context *ctx, const job *self, size_t index, uint64_t *seed) {
   const croplet_glimpse_call *call = &self->call;
-  const croplet_raster *image = &call->image, *glimpse = &call->glimpse;
+  const croplet_raster *image = &call->image;
+  croplet_overlap overlap = croplet_place_glimpse(call, index);
+  const uint8_t *pixels = NULL, *source = NULL;
+  if (image->row_bytes) {
+    pixels = call->images + index * image->height * image->row_stride;
+    source = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
+  }
+  croplet_noise_model model;
+  uint64_t key = 0;
+  bool noisy = call->attrs.noise != CROPLET_NOISE_ZERO;
+  if (noisy) {
+    CROPLET_TRY(croplet_draw_seed(ctx, seed));
+    key = croplet_noise_key(*seed, self->first_stream + index * self->stream_step);
+    CROPLET_TRY(croplet_measure_image(ctx, call, pixels, &model));
+  }
   croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_glimpse);
-  uint64_t seed = call->attrs.seed;
+  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, source, image->row_stride, noisy ? &model : NULL,
+        key);
+  return CROPLET_OK;
+}
+
+static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
+  croplet_copy_inside_fn *copy_inside = CROPLET_SELECT(ctx->isa, croplet_copy_inside);
+  uint64_t seed = self->call.attrs.seed;
   for (size_t i = begin; i < end; i++) {
-    croplet_overlap overlap = croplet_place_glimpse(call, i);
-    const uint8_t *pixels = NULL, *source = NULL;
-    if (image->row_bytes) {
-      pixels = call->images + i * image->height * image->row_stride;
-      source = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
-    }
-    croplet_noise_model model;
-    uint64_t key = 0;
-    bool noisy = croplet_glimpse_shows_noise(call, &overlap);
-    if (noisy) {
-      CROPLET_TRY(croplet_draw_seed(ctx, &seed));
-      CROPLET_TRY(CROPLET_SELECT(ctx->isa, croplet_measure_image)(ctx, image, pixels, call->attrs.noise, &model));
-      key = croplet_noise_key(seed, self->first_stream + i * self->stream_step);
-    }
-    paint(glimpse, croplet_glimpse_pixels(call, i), &overlap, source, image->row_stride, noisy ? &model : NULL, key);
+    i = copy_inside(&self->call, i, end);
+    if (i < end) CROPLET_TRY(extract_padded(ctx, self, i, &seed));
   }
   return CROPLET_OK;
 }

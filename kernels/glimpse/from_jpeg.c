@@ -170,8 +170,7 @@ static croplet_status decode_whole_image(croplet_context *ctx, job *self) {
   shared_window shared;
   CROPLET_TRY(croplet_draw_seed(ctx, &self->call.attrs.seed));
   CROPLET_TRY(decode_shared(ctx, self, (croplet_window){0, 0, self->info.height, self->info.width}, &shared));
-  croplet_measure_fn *measure = CROPLET_SELECT(ctx->isa, croplet_measure_image);
-  CROPLET_TRY(measure(ctx, &self->call.image, shared.image.pixels, self->call.attrs.noise, &shared.model));
+  CROPLET_TRY(croplet_measure_image(ctx, &self->call, shared.image.pixels, &shared.model));
   return paint_all(ctx, &shared);
 }
 

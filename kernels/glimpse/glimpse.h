@@ -13,6 +13,7 @@ typedef struct {
   size_t height, width, channels;
   size_t element_size;  // 1 for uint8, 4 for float32
   size_t row_bytes, row_stride;
+
 } croplet_raster;
 
 // A checked call. Its output is not empty unless `count` is 0.
@@ -58,7 +59,7 @@ CROPLET_INLINE bool croplet_glimpse_shows_noise(const croplet_glimpse_call *call
 enum { CROPLET_MAX_LANES = CROPLET_ALIGNMENT / sizeof(float) };
 
 // One image's noise. Element i of a row is centre[c] + scale[c] * r, clamped to low[c]..high[c], where c is i % period
-// and r is standard Gaussian, or uniform from -1 to 1. The tables repeat for CROPLET_MAX_LANES more entries.
+// and r is standard Gaussian, or uniform from -1 to 1. The tables repeat for one more vector.
 typedef struct {
   croplet_noise kind;
   size_t period;
@@ -67,11 +68,24 @@ typedef struct {
 
 // Reads the whole image. The tables are in CROPLET_SCRATCH_OP_TABLES, and the same bits on every instruction set.
 typedef croplet_status croplet_measure_fn(croplet_context *ctx, const croplet_raster *image, const uint8_t *pixels,
-                                          croplet_noise kind, croplet_noise_model *model);
-CROPLET_PER_ISA(croplet_measure_fn, croplet_measure_image);
+                                          croplet_noise_model *model);
+CROPLET_PER_ISA(croplet_measure_fn, croplet_measure_range);
+CROPLET_PER_ISA(croplet_measure_fn, croplet_measure_moments);
+
+CROPLET_INLINE croplet_status croplet_measure_image(croplet_context *ctx, const croplet_glimpse_call *call,
+                                                    const uint8_t *pixels, croplet_noise_model *model) {
+  if (call->attrs.noise == CROPLET_NOISE_UNIFORM)
+    return CROPLET_SELECT(ctx->isa, croplet_measure_range)(ctx, &call->image, pixels, model);
+  return CROPLET_SELECT(ctx->isa, croplet_measure_moments)(ctx, &call->image, pixels, model);
+}
+
+// Writes the glimpses from `begin` on while they lie wholly inside their images. Returns the first that does not, or
+// `end`.
+typedef size_t croplet_copy_inside_fn(const croplet_glimpse_call *call, size_t begin, size_t end);
+CROPLET_PER_ISA(croplet_copy_inside_fn, croplet_copy_inside);
 
 // Writes one glimpse: the overlap from `source`, which points at its first pixel, and padding around it. That is zeros
-// if `model` is NULL, and otherwise depends only on the model, the key and the place in the glimpse.
+// if `model` is NULL, and otherwise depends only on the model, the key and the overlap.
 typedef void croplet_paint_fn(const croplet_raster *glimpse, uint8_t *pixels, const croplet_overlap *overlap,
                               const uint8_t *source, size_t source_stride, const croplet_noise_model *model,
                               uint64_t key);

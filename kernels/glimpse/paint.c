@@ -1,116 +1,107 @@
 // Writes a glimpse from its first byte to its last, copying rows and padding the gaps between them.
+#include "glimpse/elements.h"
 #include "glimpse/glimpse.h"
 #include "glimpse/random.h"
 #include "simd/copy.h"
 
+// The padding takes a stream's numbers in order. They are drawn ahead, so that narrow gaps waste no lanes.
 typedef struct {
-  const croplet_noise_model *model;
-  uint64_t key;
+  croplet_noise_model model;
   size_t phase_step;  // how far one vector moves along the model's tables
-} padding;
+  uint64_t key;
+  size_t total;        // of the numbers that the glimpse needs
+  size_t used, drawn;  // places in the stream
+  size_t first;        // the place of numbers[0]
+  float *numbers;
+} noise;
 
-// Part of a glimpse that is contiguous in memory. Places in it count elements.
-typedef struct {
-  uint8_t *pixels;
-  size_t length;
-  size_t first_element;  // its place in the packed glimpse
-} stretch;
-
-CROPLET_INLINE vf32 draw(const padding *pad, croplet_noise kind, size_t element, size_t phase) {
-  const croplet_noise_model *model = pad->model;
-  vf32 r = random_uniform(pad->key, element);
-  if (kind == CROPLET_NOISE_GAUSSIAN) r = gaussian_from_uniform(r);
-  vf32 v = vec_load_f32(model->centre + phase) + vec_load_f32(model->scale + phase) * r;
-  return vec_min_f32(vec_load_f32(model->high + phase), vec_max_f32(vec_load_f32(model->low + phase), v));
+static __attribute__((noinline)) void draw(croplet_noise kind, uint64_t key, size_t first, size_t count,
+                                           float *numbers) {
+  draw_uniform(key, first, count, numbers);
+  if (kind == CROPLET_NOISE_GAUSSIAN) make_gaussian(count, numbers);
 }
 
-CROPLET_INLINE void store(uint8_t *to, vf32 v, size_t element_size) {
-  if (element_size == 1)
-    vec_floats_to_bytes(to, v);
-  else
-    vec_store(to, (vu8)v);
+CROPLET_INLINE void draw_more(noise *n) {
+  size_t count = CROPLET_MIN(n->total - n->used + VEC_F32 - 1, RANDOM_BATCH);
+  draw(n->model.kind, n->key, n->used, count, n->numbers);
+  n->first = n->used;
+  n->drawn = n->used + count;
 }
 
-// Pads [begin, end), which starts at a pixel. Whole vectors may run on past `end` within the stretch: what lies there
-// is yet to be written.
-CROPLET_INLINE void pad_gap(const padding *pad, croplet_noise kind, size_t element_size, stretch to, size_t begin,
-                            size_t end) {
-  if (kind == CROPLET_NOISE_ZERO) {
-    enum { SHORT_BYTES = 256 };
-    if ((end - begin) * element_size > SHORT_BYTES || end + VEC_BYTES / element_size > to.length)
-      memset(to.pixels + begin * element_size, 0, (end - begin) * element_size);
-    else
-      _Pragma("GCC unroll 1") for (size_t i = begin * element_size; i < end * element_size; i += VEC_BYTES)
-          vec_store(to.pixels + i, (vu8){0});
-    return;
-  }
-  for (size_t i = begin, phase = 0; i < end; i += VEC_F32) {
-    vf32 v = draw(pad, kind, to.first_element + i, phase);
-    if (CROPLET_UNLIKELY(i + VEC_F32 > to.length)) {
+// These pad `bytes` from the start of a pixel. Whole vectors may run on as far as `room`, which is yet to be written.
+
+CROPLET_INLINE void pad_with_noise(noise *n, uint8_t *to, size_t bytes, size_t room, size_t element_size) {
+  const croplet_noise_model *model = &n->model;
+  size_t step = VEC_F32 * element_size, end = n->used + bytes / element_size;
+  for (size_t i = 0, phase = 0; i < bytes; i += step, n->used += VEC_F32) {
+    if (CROPLET_UNLIKELY(n->used + VEC_F32 > n->drawn)) draw_more(n);
+    vf32 v = vec_load_f32(model->centre + phase) +
+             vec_load_f32(model->scale + phase) * vec_load_f32(n->numbers + (n->used - n->first));
+    v = vec_min_f32(vec_load_f32(model->high + phase), vec_max_f32(vec_load_f32(model->low + phase), v));
+    if (CROPLET_UNLIKELY(i + step > room)) {
       uint8_t last[VEC_BYTES];
-      store(last, v, element_size);
-      memcpy(to.pixels + i * element_size, last, (end - i) * element_size);
+      store_elements(last, v, element_size);
+      memcpy(to + i, last, bytes - i);
     } else {
-      store(to.pixels + i * element_size, v, element_size);
+      store_elements(to + i, v, element_size);
     }
-    if (kind == CROPLET_NOISE_GAUSSIAN) {
-      phase += pad->phase_step;
-      if (phase >= pad->model->period) phase -= pad->model->period;
-    }
+    phase += n->phase_step;
+    if (phase >= model->period) phase -= model->period;
+  }
+  n->used = end;
+}
+
+CROPLET_INLINE void pad_with_zeros(uint8_t *to, size_t bytes, size_t room) {
+  if (bytes <= 2 * VEC_BYTES && room >= 2 * VEC_BYTES) {
+    vec_store(to, (vu8){0});
+    vec_store(to + VEC_BYTES, (vu8){0});
+  } else {
+    memset(to, 0, bytes);
   }
 }
 
-CROPLET_INLINE void copy_row(uint8_t *to, const uint8_t *from, size_t bytes, size_t source_stride) {
-  (void)source_stride;
-  vec_copy(to, from, bytes);
+typedef enum { ZEROS, BYTE_NOISE, FLOAT_NOISE } padding;
+
+CROPLET_INLINE void pad(padding kind, noise *n, uint8_t *to, size_t bytes, size_t room) {
+  if (!bytes) return;
+  if (kind == ZEROS)
+    pad_with_zeros(to, bytes, room);
+  else
+    pad_with_noise(n, to, bytes, room, kind == BYTE_NOISE ? 1 : sizeof(float));
 }
 
-CROPLET_INLINE void paint(const croplet_raster *glimpse, uint8_t *pixels, croplet_overlap overlap,
-                          const uint8_t *source, size_t source_stride, const padding *pad, croplet_noise kind,
-                          size_t element_size) {
-  size_t row = glimpse->width * glimpse->channels, height = glimpse->height, row_stride = glimpse->row_stride;
-  size_t left = overlap.glimpse_x * glimpse->channels, inside = overlap.width * glimpse->channels;
-  // In a packed glimpse the end of one row and the start of the next are a single gap.
-  size_t stretch_rows = row_stride == glimpse->row_bytes ? height : 1;
-  for (size_t top = 0; top < height; top += stretch_rows) {
-    stretch to = {pixels + top * row_stride, stretch_rows * row, top * row};
+CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overlap overlap, const uint8_t *source,
+                          size_t source_stride, padding kind, noise *n) {
+  size_t pixel_bytes = glimpse.channels * glimpse.element_size, left = overlap.glimpse_x * pixel_bytes,
+         inside = overlap.width * pixel_bytes;
+  // A packed glimpse is one stretch of memory, in which the end of a row and the start of the next are a single gap.
+  size_t stretch_rows = glimpse.row_stride == glimpse.row_bytes ? glimpse.height : 1,
+         length = stretch_rows * glimpse.row_bytes;
+  for (size_t top = 0; top < glimpse.height; top += stretch_rows) {
+    uint8_t *stretch = pixels + top * glimpse.row_stride;
     size_t written = 0, end_y = CROPLET_MIN(top + stretch_rows, overlap.glimpse_y + overlap.height);
-    for (size_t y = CROPLET_MAX(top, overlap.glimpse_y); y < end_y; y++) {
-      size_t start = (y - top) * row + left;
-      if (written < start) pad_gap(pad, kind, element_size, to, written, start);
-      copy_row(to.pixels + start * element_size, source + (y - overlap.glimpse_y) * source_stride,
-               inside * element_size, source_stride);
+    for (size_t y = CROPLET_MAX(top, overlap.glimpse_y); y < end_y; y++, source += source_stride) {
+      size_t start = (y - top) * glimpse.row_bytes + left;
+      pad(kind, n, stretch + written, start - written, length - written);
+      vec_copy(stretch + start, source, inside);
       written = start + inside;
     }
-    if (written < to.length) pad_gap(pad, kind, element_size, to, written, to.length);
+    pad(kind, n, stretch + written, length - written, length - written);
   }
-}
-
-CROPLET_INLINE void paint_noise(const croplet_raster *glimpse, uint8_t *pixels, const croplet_overlap *overlap,
-                                const uint8_t *source, size_t source_stride, const croplet_noise_model *model,
-                                uint64_t key, size_t element_size) {
-  croplet_noise_model copy = *model;  // which stores to the glimpse cannot alias
-  padding pad = {&copy, key, VEC_F32 % model->period};
-  if (model->kind == CROPLET_NOISE_UNIFORM)
-    paint(glimpse, pixels, *overlap, source, source_stride, &pad, CROPLET_NOISE_UNIFORM, element_size);
-  else
-    paint(glimpse, pixels, *overlap, source, source_stride, &pad, CROPLET_NOISE_GAUSSIAN, element_size);
 }
 
 void CROPLET_THIS_ISA(croplet_paint_glimpse)(const croplet_raster *glimpse, uint8_t *pixels,
                                              const croplet_overlap *overlap, const uint8_t *source,
                                              size_t source_stride, const croplet_noise_model *model, uint64_t key) {
-  size_t height = glimpse->height, row_bytes = glimpse->row_bytes, row_stride = glimpse->row_stride;
-  if (croplet_glimpse_is_inside(glimpse, overlap)) {
-    for (size_t y = 0; y < height; y++)
-      copy_row(pixels + y * row_stride, source + y * source_stride, row_bytes, source_stride);
-  } else if (!model) {
-    croplet_raster bytes = *glimpse;
-    bytes.channels *= glimpse->element_size;
-    paint(&bytes, pixels, *overlap, source, source_stride, NULL, CROPLET_NOISE_ZERO, 1);
-  } else if (glimpse->element_size == 1) {
-    paint_noise(glimpse, pixels, overlap, source, source_stride, model, key, 1);
-  } else {
-    paint_noise(glimpse, pixels, overlap, source, source_stride, model, key, sizeof(float));
+  if (!model) {
+    paint(*glimpse, pixels, *overlap, source, source_stride, ZEROS, NULL);
+    return;
   }
+  _Alignas(VEC_BYTES) float numbers[RANDOM_BATCH];
+  size_t total = (glimpse->height * glimpse->width - overlap->height * overlap->width) * glimpse->channels;
+  noise n = {*model, VEC_F32 % model->period, key, total, .numbers = numbers};
+  if (glimpse->element_size == 1)
+    paint(*glimpse, pixels, *overlap, source, source_stride, BYTE_NOISE, &n);
+  else
+    paint(*glimpse, pixels, *overlap, source, source_stride, FLOAT_NOISE, &n);
 }

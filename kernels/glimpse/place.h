@@ -15,14 +15,19 @@ CROPLET_INLINE float first_index(const croplet_glimpse_call *call, float offset,
   return offset - glimpse / 2;
 }
 
+// The first row or column, which for a NaN or a huge offset is far outside any image.
+CROPLET_INLINE int64_t croplet_glimpse_start(const croplet_glimpse_call *call, float offset, size_t image,
+                                             size_t glimpse) {
+  float first = first_index(call, offset, (float)(int64_t)image, (float)(int64_t)glimpse);
+  return fabsf(first) < 0x1p63F ? (int64_t)first : INT64_MAX;
+}
+
 typedef struct {
   size_t in_image, in_glimpse, length;
 } interval;
 
 CROPLET_INLINE interval place_on_axis(const croplet_glimpse_call *call, float offset, size_t image, size_t glimpse) {
-  float first = first_index(call, offset, (float)(int64_t)image, (float)(int64_t)glimpse);
-  if (!(fabsf(first) < 0x1p63F)) return (interval){0};
-  int64_t start = (int64_t)first;
+  int64_t start = croplet_glimpse_start(call, offset, image, glimpse);
   size_t in_image = (size_t)CROPLET_MAX(start, 0), in_glimpse = (size_t)CROPLET_MAX(-start, 0);
   if (in_image >= image || in_glimpse >= glimpse) return (interval){0};
   return (interval){in_image, in_glimpse, CROPLET_MIN(image - in_image, glimpse - in_glimpse)};

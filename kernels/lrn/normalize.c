@@ -92,7 +92,13 @@ CROPLET_INLINE void sum_block(walk *w, source from, size_t element, bool square,
   if (w->phase >= w->axis.period) w->phase -= w->axis.period;
 }
 
-typedef enum { STORE_SUMS, POWER_HALF, POWER_THREE_QUARTERS, POWER_ANY } finish;
+typedef enum { STORE_SUMS, POWER_HALF, POWER_THREE_QUARTERS, POWER_ONE, POWER_ANY } finish;
+
+CROPLET_INLINE vf32 power_of(vf32 base, finish how, float beta) {
+  if (how == POWER_HALF) return power_half(base);
+  if (how == POWER_THREE_QUARTERS) return power_three_quarters(base);
+  return how == POWER_ONE ? 1 / base : power_any(base, beta);
+}
 
 // Turns sums into results, and gathers in *out_of_range the lanes that it makes NaN.
 CROPLET_INLINE void finish_block(const croplet_lrn_plan *plan, finish how, const float *x, vf32 values[VECTORS],
@@ -102,9 +108,7 @@ CROPLET_INLINE void finish_block(const croplet_lrn_plan *plan, finish how, const
   for (int v = 0; v < VECTORS; v++) {
     vf32 base = vec_mul_add(scale, values[v], bias);
     vi32 refused = ~((base >= plan->least_base) & (base <= plan->greatest_base));
-    vf32 power = how == POWER_HALF             ? power_half(base)
-                 : how == POWER_THREE_QUARTERS ? power_three_quarters(base)
-                                               : power_any(base, plan->beta);
+    vf32 power = power_of(base, how, plan->beta);
     values[v] = (vf32)((vi32)(vec_load_f32(x + v * VEC_F32) * power) | refused);
     *out_of_range |= refused;
   }
@@ -146,6 +150,7 @@ CROPLET_INLINE bool run_last_pass(const croplet_lrn_plan *plan, croplet_lrn_axis
   float *to = plan->y + span.begin;
   if (plan->beta == 0.75F) return run_pass(plan, axis, from, span, square, POWER_THREE_QUARTERS, to);
   if (plan->beta == 0.5F) return run_pass(plan, axis, from, span, square, POWER_HALF, to);
+  if (plan->beta == 1) return run_pass(plan, axis, from, span, square, POWER_ONE, to);
   return run_pass(plan, axis, from, span, square, POWER_ANY, to);
 }
 

@@ -1,13 +1,8 @@
-// The vector layer's ways of moving bytes, for runs so short that calling memcpy would be most of the cost.
+// The vector layer's ways of moving bytes.
 #ifndef CROPLET_SIMD_COPY_H
 #define CROPLET_SIMD_COPY_H
 
 #include "simd/vec.h"
-
-// Starts fetching the cache line `ahead` bytes after `from`, which need not be memory that may be read.
-CROPLET_INLINE void vec_prefetch(const void *from, size_t ahead) {
-  __builtin_prefetch((const void *)((uintptr_t)from + ahead));  // NOLINT(performance-no-int-to-ptr)
-}
 
 // Copies `piece` to 2 * `piece` bytes as two pieces that may overlap.
 CROPLET_INLINE void vec_copy_ends(uint8_t *to, const uint8_t *from, size_t bytes, size_t piece) {
@@ -15,15 +10,25 @@ CROPLET_INLINE void vec_copy_ends(uint8_t *to, const uint8_t *from, size_t bytes
   memcpy(to + bytes - piece, from + bytes - piece, piece);
 }
 
-// memcpy for at least one byte.
+CROPLET_INLINE void vec_copy_pair(uint8_t *to, const uint8_t *from) {
+  vu8 first = vec_load(from), second = vec_load(from + VEC_BYTES);
+  vec_store(to, first);
+  vec_store(to + VEC_BYTES, second);
+}
+
+// memcpy for at least one byte, inline for runs so short that the call would be much of the cost.
 CROPLET_INLINE void vec_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
-  enum { LIBRARY_BYTES = 2048 };
-  if (bytes >= LIBRARY_BYTES) {
-    memcpy(to, from, bytes);
+  enum { PAIR = 2 * VEC_BYTES, LIBRARY_BYTES = 128 * VEC_BYTES };
+  if (bytes > PAIR) {
+    if (bytes >= LIBRARY_BYTES) {
+      memcpy(to, from, bytes);
+      return;
+    }
+    vec_copy_pair(to, from);
+    for (size_t i = PAIR - (uintptr_t)to % PAIR; i < bytes - PAIR; i += PAIR) vec_copy_pair(to + i, from + i);
+    vec_copy_pair(to + bytes - PAIR, from + bytes - PAIR);
   } else if (bytes >= VEC_BYTES) {
     vec_store(to, vec_load(from));
-    for (size_t i = VEC_BYTES - (uintptr_t)to % VEC_BYTES; i < bytes - VEC_BYTES; i += VEC_BYTES)
-      vec_store(to + i, vec_load(from + i));
     vec_store(to + bytes - VEC_BYTES, vec_load(from + bytes - VEC_BYTES));
   } else if (bytes >= 32) {
     vec_copy_ends(to, from, bytes, 32);
@@ -38,6 +43,32 @@ CROPLET_INLINE void vec_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
   } else {
     *to = *from;
   }
+}
+
+// memcpy around the cache, which spares reading the lines that it overwrites. Call vec_end_streaming before another
+// thread may look at them. Arm's CPUs do this unasked.
+CROPLET_INLINE void vec_stream(uint8_t *to, const uint8_t *from, size_t bytes) {
+#ifdef VEC_X86
+  size_t done = CROPLET_MIN(-(uintptr_t)to % CROPLET_ALIGNMENT, bytes);
+  if (done) vec_copy(to, from, done);
+  for (; done + CROPLET_ALIGNMENT <= bytes; done += CROPLET_ALIGNMENT)
+    for (size_t i = 0; i < CROPLET_ALIGNMENT; i += VEC_BYTES)
+      VEC_X86(stream_ps)((float *)(to + done + i), (vf32)vec_load(from + done + i));
+  if (done < bytes) vec_copy(to + done, from + done, bytes - done);
+#else
+  memcpy(to, from, bytes);
+#endif
+}
+
+CROPLET_INLINE void vec_end_streaming(void) {
+#ifdef VEC_X86
+  _mm_sfence();
+#endif
+}
+
+// Streaming pays for rows this long, of an output too large to stay in the cache anyway.
+CROPLET_INLINE bool vec_worth_streaming(size_t row_bytes, size_t output_bytes) {
+  return row_bytes >= 1024 && output_bytes >= 16 << 20;
 }
 
 // Byte i of the result is from[order[i]], where each order[i] is below 16. Reads 16 bytes.

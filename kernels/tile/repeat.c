@@ -83,10 +83,22 @@ static void write_axis(const task *self, size_t axis, size_t count, const uint8_
   }
 }
 
+// What is streamed is not in the cache to be copied again, so every row comes from the input.
+static void stream_axis(const croplet_tile_axis *here, size_t count, const uint8_t *from, uint8_t *to) {
+  if (here->output_step == 1)
+    vec_stream(to, from, count);
+  else
+    for (size_t i = 0; i < count; i++)
+      stream_axis(here + 1, here[1].count, from + i * here->input_step, to + i * here->output_step);
+}
+
 void CROPLET_THIS_ISA(croplet_repeat)(const croplet_tile_plan *plan, size_t axis, size_t count, const uint8_t *from,
                                       uint8_t *to) {
   size_t last = plan->rank - 1, bytes = count * plan->axes[axis].output_step;
-  if (axis == last) {
+  if (vec_worth_streaming(plan->axes[last].count, plan->output_bytes)) {
+    stream_axis(&plan->axes[axis], count, from, to);
+    vec_end_streaming();
+  } else if (axis == last) {
     memcpy(to, from, bytes);
   } else if (axis == last - 1) {
     memcpy(to, from, plan->axes[last].count);

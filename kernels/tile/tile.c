@@ -16,6 +16,7 @@ static void append_axis(croplet_tile_plan *plan, size_t count, bool moves) {
 
 static void make_plan(const croplet_tile_input *input, const croplet_tiling *tiling, croplet_tile_plan *plan) {
   plan->rank = 0;
+  plan->output_bytes = tiling->output_bytes;
   plan->input_end = (const uint8_t *)input->data + tiling->input_bytes;
   for (size_t i = 0; i < input->rank; i++) {
     if (tiling->multiples[i] > 1) append_axis(plan, (size_t)tiling->multiples[i], false);

@@ -30,6 +30,7 @@ typedef struct {
   croplet_tile_axis axes[64];
   size_t rank;
   const uint8_t *input_end;
+  size_t output_bytes;
 } croplet_tile_plan;
 
 // Writes `count` steps of one axis, with everything inside them.

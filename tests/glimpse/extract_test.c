@@ -86,6 +86,16 @@ Test(glimpse, copies_rows_of_every_length) {
   }
 }
 
+Test(glimpse, copies_an_output_larger_than_the_cache) {
+  scene s = make_scene((scene_shape){2, 700, 1100, 3, 699, 1001, CROPLET_FLOAT32, .output_gap = 1});
+  fill_images(&s, 20, 200);
+  s.offsets[2] = 1;
+  s.offsets[3] = 99;
+  run_scene(&s, corner_attrs(CROPLET_NOISE_ZERO, 0));
+  for (int row = 0; row < 2 * 699; row++) check_row(&s, row / 699, row % 699, true, 0);
+  free_scene(&s);
+}
+
 static croplet_glimpse_item item_of(const scene *s, int64_t image) {
   croplet_glimpse_item item = {.input = s->input, .request = s->request, .output = s->output};
   size_t skipped_input = image * s->input.height * s->input.row_stride,

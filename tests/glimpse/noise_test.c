@@ -131,6 +131,16 @@ Test(glimpse_noise, survives_large_means_and_extreme_scales) {
   }
 }
 
+Test(glimpse_noise, gaussian_survives_an_outlying_first_pixel) {
+  scene s = outside(1, 1500, 1, CROPLET_FLOAT32);
+  fill_images(&s, 0, 1);
+  set_image(&s, 0, 0, 12345.6F);
+  set_image(&s, 0, 1, -12345.6F);
+  run_scene(&s, corner_attrs(CROPLET_NOISE_GAUSSIAN, 4));
+  expect_gaussian(&s, 0, 0);
+  free_scene(&s);
+}
+
 // A chi-squared test of pairs of samples from 0 to 1, in a grid of 16 by 16.
 static void expect_independent(const double *a, const double *b, int count, const char *what) {
   int cells[256] = {0};
@@ -171,7 +181,7 @@ Test(glimpse_noise, of_a_seed_is_the_same_on_every_machine) {
     run_scene(&s, corner_attrs(CROPLET_NOISE_UNIFORM, 42));
     cr_expect_eq(checksum(&s), 0xE4028C53A8491C8E, "%#llx", (unsigned long long)checksum(&s));
     run_scene(&s, corner_attrs(CROPLET_NOISE_GAUSSIAN, 42));
-    cr_expect_eq(checksum(&s), 0xA7545B4CAB6E60DF, "%#llx", (unsigned long long)checksum(&s));
+    cr_expect_eq(checksum(&s), 0xDDA2B87437AEFD46, "%#llx", (unsigned long long)checksum(&s));
   }
   free_scene(&s);
 }

@@ -88,6 +88,8 @@ Test(tile, cuts_large_outputs_on_every_kind_of_axis) {
       {8, 2, {3, 5}, {2, 10001}},
       {4, 3, {50, 60, 3}, {7, 9, 1}},
       {8, 3, {2, 3, 20001}, {2, 2, 1}},
+      {1001, 3, {40, 30, 3}, {2, 1, 3}},
+      {1001, 1, {300}, {60}},
   };
   REQUIRE_OK(croplet_context_set_pool(ctx, NULL, NULL, 2));
   for (size_t i = 0; i < CROPLET_COUNT(large); i++) check(&large[i], (long)i);
