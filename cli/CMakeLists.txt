@@ -13,7 +13,8 @@ add_executable(croplet_command
   commands/crop.c commands/glimpse.c commands/info.c commands/resize.c commands/resize_tensor.c
   io/destination.c io/inputs.c io/output.c)
 target_compile_definitions(croplet_command PRIVATE _GNU_SOURCE)
-target_link_libraries(croplet_command PRIVATE croplet_static croplet_png $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)
+target_link_libraries(croplet_command PRIVATE croplet_static croplet_png Threads::Threads
+  $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)
 set_target_properties(croplet_command PROPERTIES
   OUTPUT_NAME croplet RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 

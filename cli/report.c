@@ -1,13 +1,14 @@
 #include "report.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
 
-// Guarded by the lock of stderr.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;  // of `progress` and standard error
 static struct {
   size_t total, done, failed;
   bool shown;
@@ -30,7 +31,7 @@ void cli_write_text(FILE *stream, const char *text) {
 }
 
 void cli_report(const char *subject, const char *text) {
-  flockfile(stderr);
+  pthread_mutex_lock(&lock);
   erase_bar();
   fputs("croplet: ", stderr);
   cli_write_text(stderr, subject);
@@ -39,7 +40,7 @@ void cli_report(const char *subject, const char *text) {
   fputc('\n', stderr);
   draw_bar();
   fflush(stderr);
-  funlockfile(stderr);
+  pthread_mutex_unlock(&lock);
 }
 
 void cli_misuse(const char *format, ...) {
@@ -77,12 +78,12 @@ void cli_begin_progress(size_t file_count) {
 }
 
 void cli_advance_progress(bool succeeded) {
-  flockfile(stderr);
+  pthread_mutex_lock(&lock);
   progress.done++;
   progress.failed += !succeeded;
   draw_bar();
   fflush(stderr);
-  funlockfile(stderr);
+  pthread_mutex_unlock(&lock);
 }
 
 int cli_end_progress(void) {
