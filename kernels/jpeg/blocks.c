@@ -57,22 +57,23 @@ static void transpose_eight(const int16_t *const *blocks, croplet_block_group *g
   }
 }
 
+CROPLET_INLINE const int16_t *take_block(croplet_block_cursor *cursor) {
+  size_t index;
+  take_run(cursor, 1, &index);
+  return cursor->component->blocks[index];
+}
+
 static void rearrange_decoded(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
   static const croplet_block blank;
-  const int16_t *blocks[CROPLET_BATCH_BLOCKS];
-  int padded = CROPLET_ROUND_UP(count, VEC_I16);
-  for (int i = count; i < padded; i++) blocks[i] = blank;
-  for (int done = 0, run; done < count; done += run) {
-    size_t index;
-    run = take_run(cursor, count - done, &index);
-    for (int i = 0; i < run; i++) blocks[done + i] = cursor->component->blocks[index + (size_t)i];
-  }
-  for (int i = 0; i < padded; i += dc_only ? 1 : 8) {
-    croplet_block_group *group = &groups[i / CROPLET_GROUP_BLOCKS];
-    if (dc_only)
-      group->rows[0][i % CROPLET_GROUP_BLOCKS] = blocks[i][0];
-    else
-      transpose_eight(blocks + i, group, i % CROPLET_GROUP_BLOCKS);
+  for (int first = 0; first < count; first += 8) {
+    croplet_block_group *group = &groups[first / CROPLET_GROUP_BLOCKS];
+    int lane = first % CROPLET_GROUP_BLOCKS;
+    const int16_t *blocks[8];
+    for (int i = 0; i < 8; i++) {
+      blocks[i] = first + i < count ? take_block(cursor) : blank;
+      if (dc_only) group->rows[0][lane + i] = blocks[i][0];
+    }
+    if (!dc_only) transpose_eight(blocks, group, lane);
   }
 }
 

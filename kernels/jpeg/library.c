@@ -61,12 +61,27 @@ static JBLOCKARRAY access_array(j_common_ptr common, jvirt_barray_ptr array, JDI
   return self->rows[c];
 }
 
+// The decoder does not tell its column. But a sequential scan fills blank blocks in order, so it has got at least as
+// far as the last one that is not blank.
+static int mcu_column_reached(const session *self) {
+  static const croplet_block blank;
+  const jpeg_component_info *first = self->jpeg.cur_comp_info[0];
+  if (self->jpeg.progressive_mode || !first || !self->rows[first->component_index][0]) return 0;
+  if (self->jpeg.comps_in_scan == 1 && first->v_samp_factor > 1) return 0;  // several rows of MCUs are in hand
+  int column = (int)first->width_in_blocks - 1;
+  while (column > 0 && !memcmp(self->rows[first->component_index][0][column], blank, sizeof blank)) column--;
+  return self->jpeg.comps_in_scan == 1 ? column : column / first->h_samp_factor;
+}
+
 static void spoil_current_row(session *self, croplet_fault fault) {
   int row = (int)CROPLET_MIN(self->jpeg.input_iMCU_row, self->jpeg.total_iMCU_rows - 1);
+  int column = mcu_column_reached(self);
   for (int i = 0; i < self->jpeg.comps_in_scan; i++) {
     const jpeg_component_info *component = self->jpeg.cur_comp_info[i];
     if (!component) continue;  // its scan's header was cut short
-    int c = component->component_index, block_row = row * component->v_samp_factor;
+    int c = component->component_index;
+    int block_column = column * (self->jpeg.comps_in_scan == 1 ? 1 : component->h_samp_factor);
+    int block_row = (row + (block_column >= self->plan->planes[c].blocks.columns.end)) * component->v_samp_factor;
     // Damage ends with its restart interval, which may lie wholly above the window.
     int reach = self->jpeg.restart_interval && fault != CROPLET_FAULT_CUT
                     ? ((int)(self->jpeg.restart_interval / self->jpeg.MCUs_per_row) + 2) * component->v_samp_factor

@@ -5,7 +5,7 @@
 #include "jpeg/coefficients.h"
 
 // Entropy-decodes arithmetic-coded files, and makes the best effort on cut and damaged ones: every block that the plan
-// needs is then filled. It sees faults only to the nearest MCU row.
+// needs is then filled. It may place a fault a little early: in a progressive scan, at the start of its MCU row.
 croplet_source_fn croplet_decode_with_library;
 
 #endif

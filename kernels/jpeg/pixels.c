@@ -104,7 +104,7 @@ static void start_reader(plane_reader *self, croplet_isa isa, const rendering *j
                                         plane->blocks.columns.first};
   self->end_block_row = block_rows.end;
   self->strip_block_rows = CROPLET_MIN(CROPLET_MAX(STRIP_BLOCKS / columns, 1), croplet_length(block_rows));
-  self->width = (size_t)(columns * size);
+  self->width = (size_t)columns * (size_t)size;
   self->stride = padded(self->width * (size_t)self->strip_block_rows);
   self->lines = (croplet_range){0, 0};
   self->upsampling.columns = job->plan->window.columns;
@@ -113,10 +113,11 @@ static void start_reader(plane_reader *self, croplet_isa isa, const rendering *j
   self->upsampled_line = -1;
 }
 
-static croplet_status lay_out(croplet_context *ctx, workspace *space, const croplet_plan *plan) {
+// False, with the failure in `ctx`, if there is no memory.
+static bool lay_out(croplet_context *ctx, workspace *space, const croplet_plan *plan) {
   const size_t group_bytes = sizeof *space->groups, group_count = CROPLET_BATCH_BLOCKS / CROPLET_GROUP_BLOCKS;
   uint8_t *groups = croplet_scratch_cache(ctx, CROPLET_SCRATCH_BLOCK_GROUPS, (group_count + 1) * group_bytes);
-  if (!groups) return ctx->status;
+  if (!groups) return false;
   space->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
 
   size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * 8);
@@ -125,7 +126,7 @@ static croplet_status lay_out(croplet_context *ctx, workspace *space, const crop
   for (int c = 0; c < plan->plane_count; c++)
     bytes += (size_t)plan->planes[c].block_size * space->readers[c].stride + 2 * line_bytes;
   uint8_t *memory = croplet_scratch(ctx, CROPLET_SCRATCH_SAMPLES, bytes);
-  if (!memory) return ctx->status;
+  if (!memory) return false;
 
   uint8_t *scratch_line = memory;
   memory += line_bytes;
@@ -137,7 +138,7 @@ static croplet_status lay_out(croplet_context *ctx, workspace *space, const crop
     memory += (size_t)reader->plane->block_size * reader->stride;
   }
   space->unturned = memory;
-  return CROPLET_OK;
+  return true;
 }
 
 static void render_rows(workspace *space, const croplet_plan *plan, croplet_range rows, uint8_t *out, size_t stride) {
@@ -156,7 +157,7 @@ static croplet_status render_band(croplet_context *worker, size_t index, void *a
   workspace space;
   space.isa = worker->isa;
   for (int c = 0; c < plan->plane_count; c++) start_reader(&space.readers[c], space.isa, job, c, rows);
-  CROPLET_TRY(lay_out(worker, &space, plan));
+  if (!lay_out(worker, &space, plan)) return worker->status;
 
   if (plan->orientation == 1) {
     uint8_t *out = job->pixels + (size_t)(rows.first - plan->window.rows.first) * job->row_stride;

@@ -28,16 +28,16 @@ CROPLET_INLINE uint32_t skip_entry_of(const croplet_huffman_code *code, unsigned
   return (symbol & 15) <= MAX_SKIPPED_SIZE ? croplet_skip_entry(code->lengths[index], symbol, is_dc) : 0;
 }
 
-// Each entry skips one symbol of `code` and, with `levels`, the AC symbols whose codes fit in the rest of the peek.
+// Each entry skips one symbol of `code` and, if `several`, the AC symbols whose codes fit in the rest of the peek.
 CROPLET_INLINE void build_skips(entry *table, unsigned peek, const croplet_huffman_code *code, bool is_dc,
-                                const entry *levels, uint32_t for_longer_codes) {
+                                const entry *levels, bool several, uint32_t for_longer_codes) {
   const uint32_t ended = (uint32_t)CROPLET_STATE_ENDED << CROPLET_STATE_SHIFT;
   const int32_t too_far = (CROPLET_MAX_SKIP_ADVANCE + 1) << CROPLET_STATE_SHIFT;
   entry *to = table;
   for (unsigned index = 0; index < code->codes_up_to[peek]; index++) {
     uint32_t first = skip_entry_of(code, index, is_dc), bits = first & CROPLET_BIT_MASK;
     size_t count = (size_t)1 << (peek - code->lengths[index]);
-    if (!levels || !first || bits >= peek || first & ended) {
+    if (!several || !first || bits >= peek || first & ended) {
       to = fill(to, count, first);
       continue;
     }
@@ -73,10 +73,10 @@ void CROPLET_THIS_ISA(croplet_build_skip_tables)(croplet_table_pair *pair, cropl
 
   entry *smaller = levels->entries[0];
   for (unsigned bits = 1; bits < peek; bits++)
-    build_skips(smaller + level_start(bits), bits, &pair->ac, false, smaller, 0);
-  build_skips(pair->skip_many, peek, &pair->ac, false, smaller, to_long);
-  build_skips(pair->skip_first, peek, &pair->dc, true, smaller, 0);
-  build_skips(pair->skip_one, peek, &pair->ac, false, NULL, to_long);
+    build_skips(smaller + level_start(bits), bits, &pair->ac, false, smaller, true, 0);
+  build_skips(pair->skip_many, peek, &pair->ac, false, smaller, true, to_long);
+  build_skips(pair->skip_first, peek, &pair->dc, true, smaller, true, 0);
+  build_skips(pair->skip_one, peek, &pair->ac, false, smaller, false, to_long);
   build_long_skips(pair);
 }
 
@@ -85,25 +85,25 @@ void CROPLET_THIS_ISA(croplet_build_skip_tables)(croplet_table_pair *pair, cropl
 enum { SHIFT = 16, BITS = 24, FIRST_OFFSET = 8, ADVANCE = 16, LOW_HALF = 0xFFFF };
 enum { BITS_SEEN = FIRST_OFFSET };
 
-// One symbol an entry. `places` is NULL for a DC code.
-CROPLET_INLINE void build_single_values(entry *values, entry *places, unsigned peek, const croplet_huffman_code *code) {
+// One symbol an entry. A DC code has no `places`.
+CROPLET_INLINE void build_single_values(entry *values, entry *places, unsigned peek, const croplet_huffman_code *code,
+                                        bool is_dc) {
   size_t at = 0;
   for (unsigned index = 0; index < code->codes_up_to[peek]; index++) {
     unsigned length = code->lengths[index], symbol = code->symbols[index], size = symbol & 15;
     unsigned bits = length + size, seen = length + (size > 0);
     size_t count = (size_t)1 << (peek - length);
-    bool fits = seen <= peek && (!places || bits <= CROPLET_MAX_VALUE_BITS),
-         ends = places && croplet_ends_block(symbol);
+    bool fits = seen <= peek && (is_dc || bits <= CROPLET_MAX_VALUE_BITS), ends = !is_dc && croplet_ends_block(symbol);
     uint32_t prefix = (uint32_t)(at >> (peek - length)) << size;
     uint32_t counts = (64 - bits) << SHIFT | (ends ? CROPLET_ENDS_BLOCK : bits) << BITS;
     fill(values + at, count / 2, fits ? counts | ((1 - (1U << size) - prefix) & LOW_HALF) : 0);
     fill(values + at + count / 2, count - count / 2, fits ? counts | (-prefix & LOW_HALF) : 0);
     uint32_t place = (ends ? 1 : (symbol >> 4) + 1) * CROPLET_ROW_BYTES << ADVANCE;
-    if (places) fill(places + at, count, fits ? place | seen << BITS_SEEN : 0);
+    if (!is_dc) fill(places + at, count, fits ? place | seen << BITS_SEEN : 0);
     at += count;
   }
   fill(values + at, ((size_t)1 << peek) - at, 0);
-  if (places) fill(places + at, ((size_t)1 << peek) - at, 0);
+  if (!is_dc) fill(places + at, ((size_t)1 << peek) - at, 0);
 }
 
 // Every other entry of a table, which is the table for one bit less, with entries that saw that bit included.
@@ -150,11 +150,12 @@ static void copy_single_values(croplet_table_pair *pair, const croplet_table_lev
 }
 
 void CROPLET_THIS_ISA(croplet_build_value_tables)(croplet_table_pair *pair, croplet_table_levels *levels) {
-  build_single_values((entry *)pair->dc_values, NULL, CROPLET_DC_PEEK, &pair->dc);
+  build_single_values((entry *)pair->dc_values, NULL, CROPLET_DC_PEEK, &pair->dc, true);
 
   const croplet_huffman_code *code = &pair->ac;
   unsigned peek = pair->peek;
-  build_single_values(levels->entries[0] + level_start(peek), levels->entries[1] + level_start(peek), peek, code);
+  build_single_values(levels->entries[0] + level_start(peek), levels->entries[1] + level_start(peek), peek, code,
+                      false);
   for (int kind = 0; kind < 2; kind++)
     for (unsigned bits = peek - 1; bits > 0; bits--)
       halve(levels->entries[kind] + level_start(bits), levels->entries[kind] + level_start(bits + 1), 1U << bits);

@@ -11,12 +11,13 @@
 #include "support/random.h"
 
 // Criterion reports every assertion to its parent process, which is too slow for the many in a loop.
-#define REQUIRE(condition, ...)                       \
-  do {                                                \
-    if (!(condition)) {                               \
-      cr_assert_fail("" #condition ": " __VA_ARGS__); \
-      abort();                                        \
-    }                                                 \
+#define REQUIRE(condition, ...)               \
+  do {                                        \
+    if (!(condition)) {                       \
+      cr_log_error("%s", #condition);         \
+      cr_assert_fail("failed: " __VA_ARGS__); \
+      abort();                                \
+    }                                         \
   } while (0)
 
 // One thread, made and destroyed by the fixtures.

@@ -99,6 +99,20 @@ Test(jpeg_cut, exact_rows_are_all_that_the_whole_mcus_allow) {
   free(file.bytes);
 }
 
+Test(jpeg_cut, a_cut_beside_the_window_in_its_last_row_does_not_count) {
+  for (int arithmetic = 0; arithmetic < 2; arithmetic++) {
+    jpeg_file file =
+        encode_jpeg((jpeg_recipe){.height = 16, .width = 800, .arithmetic = arithmetic, .content = CONTENT_NOISE});
+    jpeg_file cut = first_bytes(file, file.size * 3 / 4);
+    croplet_jpeg_attrs attrs = croplet_jpeg_defaults();
+    reference_image intact = decode_reference(file, &attrs);
+    cr_assert_eq(check_cut(cut, &intact, (croplet_window){0, 0, 16, 300}), 16);
+    cr_assert_eq(check_cut(cut, &intact, (croplet_window){0, 0, 16, 500}), 8);
+    free(intact.pixels);
+    free(file.bytes);
+  }
+}
+
 Test(jpeg_cut, a_cut_on_an_ff_byte_in_a_long_file) {
   jpeg_file file = encode_jpeg((jpeg_recipe){.height = 500, .width = 500, .quality = 99, .content = CONTENT_NOISE});
   croplet_jpeg_attrs attrs = croplet_jpeg_defaults();
