@@ -18,11 +18,22 @@ target_include_directories(croplet_function_objects PRIVATE . include ${PROJECT_
 target_include_directories(croplet_function_objects SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR} ${PROTOBUF_C_INCLUDE_DIRS})
 target_compile_definitions(croplet_function_objects PRIVATE _POSIX_C_SOURCE=200809L)
-# -fopenmp-simd only reads the pragma that vectorises a loop; it needs no OpenMP runtime.
-target_compile_options(croplet_function_objects PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
+set(objects $<TARGET_OBJECTS:croplet_function_objects>)
 
-add_library(croplet_function SHARED $<TARGET_OBJECTS:croplet_function_objects>)
-add_library(croplet_function_static STATIC $<TARGET_OBJECTS:croplet_function_objects>)
+foreach(isa IN ITEMS portable avx2)
+  if(isa IN_LIST croplet_isas)
+    set(loops croplet_function_${isa})
+    add_library(${loops} OBJECT loops.c)
+    target_include_directories(${loops} PRIVATE include ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${loops} PRIVATE CROPLET_FN_THESE_LOOPS=croplet_fn_loops_${isa})
+    # -fopenmp-simd only reads the pragma that vectorises a loop; it needs no OpenMP runtime.
+    target_compile_options(${loops} PRIVATE ${croplet_flags_${isa}} -fopenmp-simd -fno-math-errno -fno-trapping-math)
+    list(APPEND objects $<TARGET_OBJECTS:${loops}>)
+  endif()
+endforeach()
+
+add_library(croplet_function SHARED ${objects})
+add_library(croplet_function_static STATIC ${objects})
 set(private_libraries ${PROTOBUF_C_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} -lm)
 foreach(kind IN ITEMS "" _static)
   set(library croplet_function${kind})

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
   croplet_fn_binary_loop *loop;
-  const croplet_fn_type *type;
+  croplet_fn_converter *widen, *narrow;
+  size_t element_size;
   int rank;
   ptrdiff_t extents[CROPLET_TF_MAX_RANK];
   int cut_axis;            // a block is some rows of this axis, with all that lies inside it
@@ -59,7 +60,7 @@ static void plan_axes(plan *p, const croplet_tf_tensor *const tensors[2], const 
   if (!p->rank) p->rank = 1;
 
   for (int i = 0; i < 2; i++) {
-    ptrdiff_t stride = (ptrdiff_t)p->type->size;
+    ptrdiff_t stride = (ptrdiff_t)p->element_size;
     for (int axis = p->rank - 1; axis >= 0; axis--) {
       if (repeating[axis] >> i & 1) continue;
       p->operands[i].strides[axis] = stride;
@@ -82,16 +83,16 @@ static const void *fetch(const plan *p, operand *source, const char *start, ptrd
     axes[i] = (croplet_fn_axis){i ? p->extents[p->cut_axis + i] : rows, source->strides[p->cut_axis + i], 0};
     repeats |= !axes[i].from_stride;
   }
-  if (!repeats && !p->type->widen) return start;
+  if (!repeats && !p->widen) return start;
 
   const void *elements = start;
   if (repeats) {
-    void *spread = p->type->widen ? p->spare : source->buffer;
-    croplet_fn_pack_destination(axes, rank, p->type->size);
-    croplet_fn_copy_strided(spread, start, axes, rank, p->type->size);
+    void *spread = p->widen ? p->spare : source->buffer;
+    croplet_fn_pack_destination(axes, rank, p->element_size);
+    croplet_fn_copy_strided(spread, start, axes, rank, p->element_size);
     elements = spread;
   }
-  if (p->type->widen) p->type->widen(source->buffer, elements, rows * p->row_elements);
+  if (p->widen) p->widen(source->buffer, elements, rows * p->row_elements);
   source->buffered_start = start;
   return source->buffer;
 }
@@ -99,9 +100,9 @@ static const void *fetch(const plan *p, operand *source, const char *start, ptrd
 static void run_block(plan *p, const char *x_start, const char *y_start, ptrdiff_t rows) {
   const void *x = fetch(p, &p->operands[0], x_start, rows), *y = fetch(p, &p->operands[1], y_start, rows);
   size_t count = rows * p->row_elements;
-  p->loop(p->type->narrow ? (void *)p->spare : p->output, x, y, count);
-  if (p->type->narrow) p->type->narrow(p->output, p->spare, count);
-  p->output += count * p->type->size;
+  p->loop(p->narrow ? (void *)p->spare : p->output, x, y, count);
+  if (p->narrow) p->narrow(p->output, p->spare, count);
+  p->output += count * p->element_size;
 }
 
 static void run_axis(plan *p, int axis, const char *x, const char *y) {
@@ -115,11 +116,13 @@ static void run_axis(plan *p, int axis, const char *x, const char *y) {
   }
 }
 
-void croplet_fn_broadcast(croplet_fn_binary_loop *loop, const croplet_tf_tensor *x, const croplet_tf_tensor *y,
-                          const croplet_tf_tensor *shaped, void *z) {
+void croplet_fn_broadcast(const croplet_fn_loops *loops, croplet_fn_operation operation, const croplet_tf_tensor *x,
+                          const croplet_tf_tensor *y, const croplet_tf_tensor *shaped, void *z) {
   croplet_fn_block_buffer buffers[3];
-  plan p = {.loop = loop,
-            .type = croplet_fn_type_of(x->type),
+  plan p = {.loop = loops->binary[operation][croplet_fn_type_of(x->type)->wide],
+            .widen = loops->widen[x->type],
+            .narrow = loops->narrow[x->type],
+            .element_size = croplet_tf_type_size(x->type),
             .operands = {{.buffer = &buffers[0]}, {.buffer = &buffers[1]}},
             .output = z,
             .spare = &buffers[2]};

@@ -2,6 +2,7 @@
 #ifndef CROPLET_FUNCTION_TYPES_H
 #define CROPLET_FUNCTION_TYPES_H
 
+#include "loops.h"
 #include "message.h"
 
 // A set of types has one bit for each.
@@ -12,22 +13,16 @@
 #define ARRAY_TYPES (NUMBER_TYPES | TYPE(BOOL))
 #define ALL_TYPES (ARRAY_TYPES | TYPE(STRING))
 
-// Arithmetic is done in one of four types, which hold every value of the narrower ones.
-typedef enum { WIDE_FLOAT32, WIDE_FLOAT64, WIDE_INT32, WIDE_INT64, WIDE_COUNT } croplet_fn_wide_type;
-
 // Work that needs temporary elements goes through the stack, a block at a time.
 enum { BLOCK_ELEMENTS = 1024 };
 typedef struct {
   _Alignas(64) unsigned char bytes[BLOCK_ELEMENTS * sizeof(double)];
 } croplet_fn_block_buffer;
 
-typedef void croplet_fn_converter(void *restrict to, const void *restrict from, size_t count);
-
 typedef struct {
   const char *name;
   size_t size;  // 0 if croplet does not handle the type
   croplet_fn_wide_type wide;
-  croplet_fn_converter *widen, *narrow;  // NULL for the wide types themselves
 } croplet_fn_type;
 
 // For any number that a message or a caller may give.
@@ -36,8 +31,12 @@ const croplet_fn_type *croplet_fn_type_of(int32_t type);
 // Refuses a type that is not a croplet_tf_type.
 croplet_status croplet_fn_check_type(int32_t type, char *message);
 
+// The build for the context's instruction set.
+const croplet_fn_loops *croplet_fn_loops_for(const croplet_context *ctx);
+
 // TensorFlow's Cast, between any two of ARRAY_TYPES.
-void croplet_fn_convert(void *to, int32_t to_type, const void *from, int32_t from_type, size_t count);
+void croplet_fn_convert(const croplet_context *ctx, void *to, int32_t to_type, const void *from, int32_t from_type,
+                        size_t count);
 
 // Checks the rank and shape of a tensor of one of ARRAY_TYPES, and sets its size_bytes. Even in an empty tensor that
 // passes, no product of extents overflows.

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "function/support.h"
+#include "support/isas.h"
 
 FUNCTION_SUITE(function_ops);
 
 static void expect_op(croplet_tf_tensor expected, const char *op, wire attrs, const croplet_tf_tensor *inputs,
                       size_t count) {
-  expect_same(must_call(must_register(single_op(op, attrs, inputs, count, expected.type)), inputs, count), expected);
+  const croplet_function_signature *f = must_register(single_op(op, attrs, inputs, count, expected.type));
+  FOR_EACH_ISA(ctx) expect_same(must_call(f, inputs, count), expected);
 }
 
 static void expect_cast(croplet_tf_tensor from, croplet_tf_tensor expected) {
@@ -46,8 +48,8 @@ Test(function_ops, casts_truncate_round_and_define_overflow) {
   expect_cast(FLOATS(0, 0.5f, NAN), VECTOR(BOOL, uint8_t, 0, 1, 1));
   expect_cast(VECTOR(INT8, int8_t, -3), VECTOR(INT64, int64_t, -3));
   expect_cast(VECTOR(INT64, int64_t, 257, -1), VECTOR(UINT8, uint8_t, 1, 255));
-  expect_cast(FLOATS(1, 1 + 0x1p-11f, 1 + 0x3p-11f, 65519, 65520, -0x1p-24f, 0x1p-25f),
-              VECTOR(FLOAT16, uint16_t, 0x3c00, 0x3c00, 0x3c02, 0x7bff, 0x7c00, 0x8001, 0));
+  expect_cast(FLOATS(1, 1 + 0x1p-11f, 1 + 0x3p-11f, 65519, 65520, -0x1p-24f, 0x1p-25f, NAN),
+              VECTOR(FLOAT16, uint16_t, 0x3c00, 0x3c00, 0x3c02, 0x7bff, 0x7c00, 0x8001, 0, 0x7e00));
   expect_cast(VECTOR(FLOAT16, uint16_t, 0xc000, 0x0001, 0x7c00), FLOATS(-2, 0x1p-24f, INFINITY));
 }
 

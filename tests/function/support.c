@@ -12,7 +12,7 @@ croplet_context *ctx;
 croplet_registry *registry;
 char message[CROPLET_MESSAGE_SIZE];
 
-static void *kept[4096];
+static void *kept[1 << 14];
 static size_t kept_count;
 
 void set_up(void) {

@@ -54,10 +54,10 @@ static value_list listed_values(const tensor_proto *proto) {
 }
 
 // A short list goes on with its last value, and an empty one leaves the zeros that `data` starts with.
-static void expand_list(value_list list, const croplet_tf_tensor *tensor, char *data) {
+static void expand_list(const croplet_fn_node *node, value_list list, const croplet_tf_tensor *tensor, char *data) {
   if (!list.count) return;
   int32_t type = tensor->type == CROPLET_TF_FLOAT16 ? CROPLET_TF_UINT16 : tensor->type;  // half_val holds the bits
-  croplet_fn_convert(data, type, list.values, list.type, list.count);
+  croplet_fn_convert(node->ctx, data, type, list.values, list.type, list.count);
   size_t element_size = croplet_tf_type_size(type), last = (list.count - 1) * element_size;
   for (size_t filled = element_size, wanted = tensor->size_bytes - last; filled < wanted; filled *= 2)
     memcpy(data + last + filled, data + last, filled < wanted - filled ? filled : wanted - filled);
@@ -81,10 +81,10 @@ static croplet_status read_elements(croplet_fn_node *node, const tensor_proto *p
   }
   tensor->data = data;
   if (!content.len)
-    expand_list(list, tensor, data);
+    expand_list(node, list, tensor, data);
   else  // the conversion from bytes makes each bool 0 or 1
-    croplet_fn_convert(data, tensor->type == CROPLET_TF_BOOL ? CROPLET_TF_BOOL : CROPLET_TF_UINT8, content.data,
-                       CROPLET_TF_UINT8, content.len);
+    croplet_fn_convert(node->ctx, data, tensor->type == CROPLET_TF_BOOL ? CROPLET_TF_BOOL : CROPLET_TF_UINT8,
+                       content.data, CROPLET_TF_UINT8, content.len);
   return CROPLET_OK;
 }
 

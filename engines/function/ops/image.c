@@ -51,7 +51,7 @@ croplet_status croplet_fn_jpeg_shape(croplet_fn_call *call) {
   void *output;
   TRY(croplet_fn_new_output(call, &(croplet_tf_tensor){.rank = 1, .shape = {3}}, &output));
   int32_t shape[] = {info.file_height, info.file_width, info.file_components};
-  croplet_fn_convert(output, call->step->type, shape, CROPLET_TF_INT32, 3);
+  croplet_fn_convert(call->ctx, output, call->step->type, shape, CROPLET_TF_INT32, 3);
   return CROPLET_OK;
 }
 
@@ -121,7 +121,7 @@ static croplet_status resize_any_type(croplet_fn_call *call, croplet_resize_inpu
   size_t count = croplet_fn_element_count(images);
   void *floats;
   TRY(croplet_fn_acquire(call, count * sizeof(float), &floats));
-  croplet_fn_convert(floats, CROPLET_TF_FLOAT32, images->data, images->type, count);
+  croplet_fn_convert(call->ctx, floats, CROPLET_TF_FLOAT32, images->data, images->type, count);
   input.data = floats;
   croplet_status status = croplet_resize(call->ctx, input, attrs, output);
   croplet_fn_give_back(call, count * sizeof(float), floats);

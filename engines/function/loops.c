@@ -1,0 +1,160 @@
+// Plain loops, written so that the compiler vectorises them. CMake compiles this file once for each name in loops.h.
+#include "loops.h"
+
+#include <math.h>
+
+#if defined(__F16C__)
+#include <immintrin.h>
+#endif
+
+typedef union {
+  float value;
+  uint32_t bits;
+} float_bits;
+
+static inline float float_from(uint32_t bits) { return (float_bits){.bits = bits}.value; }
+static inline uint32_t bits_of(float value) { return (float_bits){.value = value}.bits; }
+
+// Without a branch, so that loops over it vectorise.
+static inline uint32_t choose(bool condition, uint32_t yes, uint32_t no) {
+  return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
+
+// A float16 has 13 fewer bits of fraction than a float32, and an exponent biased by 15 instead of 127.
+enum { EXTRA_FRACTION_BITS = 13, EXTRA_BIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00 };
+
+static inline float from_half(uint16_t half) {
+  int32_t magnitude = half & 0x7fff;
+  uint32_t bits = ((uint32_t)magnitude << EXTRA_FRACTION_BITS) + EXTRA_BIAS;
+  bits = choose(magnitude >= HALF_INFINITY, bits + EXTRA_BIAS, bits);
+  bits = choose(magnitude < 0x400, bits_of((float)magnitude * 0x1p-24f), bits);
+  return float_from(bits | (uint32_t)(half & 0x8000) << 16);
+}
+
+// Rounds to nearest, ties to even.
+static inline uint16_t to_half(float value) {
+  float magnitude = fabsf(value);
+  uint32_t bits = bits_of(magnitude);
+  uint32_t half = (bits - EXTRA_BIAS + 0xfff + (bits >> EXTRA_FRACTION_BITS & 1)) >> EXTRA_FRACTION_BITS;
+  // Floats near 0.5 are 2^-24 apart, as subnormal halves are, so the addition does the rounding.
+  half = choose(magnitude < 0x1p-14f, bits_of(magnitude + 0.5f) - bits_of(0.5f), half);
+  half = choose(magnitude >= 0x1p16f, HALF_INFINITY, half);
+  half = choose(isnan(value), HALF_NAN | (bits >> EXTRA_FRACTION_BITS & 0x3ff), half);
+  return (uint16_t)(half | (bits_of(value) >> 16 & 0x8000));
+}
+
+// Defines a croplet_fn_converter from an expression in x.
+#define CONVERTER(name, from_type, to_type, expression)                          \
+  static void name(void *restrict to, const void *restrict from, size_t count) { \
+    for (size_t i = 0; i < count; i++) {                                         \
+      from_type x = ((const from_type *)from)[i];                                \
+      ((to_type *)to)[i] = (to_type)(expression);                                \
+    }                                                                            \
+  }
+
+CONVERTER(widen_uint8, uint8_t, int32_t, x)
+CONVERTER(widen_int8, int8_t, int32_t, x)
+CONVERTER(widen_uint16, uint16_t, int32_t, x)
+CONVERTER(widen_int16, int16_t, int32_t, x)
+CONVERTER(widen_bool, uint8_t, int32_t, x != 0)
+CONVERTER(low_8_bits, int32_t, uint8_t, x)
+CONVERTER(low_16_bits, int32_t, uint16_t, x)
+
+static void widen_float16(void *restrict to, const void *restrict from, size_t count) {
+  const uint16_t *halves = from;
+  float *floats = to;
+  size_t i = 0;
+#if defined(__F16C__)
+  for (; i + 8 <= count; i += 8)
+    _mm256_storeu_ps(floats + i, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(halves + i))));
+#endif
+  for (; i < count; i++) floats[i] = from_half(halves[i]);
+}
+
+static void narrow_float16(void *restrict to, const void *restrict from, size_t count) {
+  const float *floats = from;
+  uint16_t *halves = to;
+  size_t i = 0;
+#if defined(__F16C__)
+  for (; i + 8 <= count; i += 8)
+    _mm_storeu_si128((__m128i *)(halves + i), _mm256_cvtps_ph(_mm256_loadu_ps(floats + i), _MM_FROUND_TO_NEAREST_INT));
+#endif
+  for (; i < count; i++) halves[i] = to_half(floats[i]);
+}
+
+// C leaves a NaN or an out-of-range float undefined as an integer. Here it is the least one, as in TensorFlow on x86.
+CONVERTER(float32_to_int32, float, int32_t, float_from(choose(fabsf(x) < 0x1p31f, bits_of(x), bits_of(-0x1p31f))))
+CONVERTER(float32_to_int64, float, int64_t, fabsf(x) < 0x1p63f ? x : -0x1p63f)
+CONVERTER(float64_to_int32, double, int32_t, fabs(x) < 0x1p31 ? x : -0x1p31)
+CONVERTER(float64_to_int64, double, int64_t, fabs(x) < 0x1p63 ? x : -0x1p63)
+CONVERTER(float32_to_float64, float, double, x)
+CONVERTER(float64_to_float32, double, float, x)
+CONVERTER(int32_to_float32, int32_t, float, x)
+CONVERTER(int32_to_float64, int32_t, double, x)
+CONVERTER(int32_to_int64, int32_t, int64_t, x)
+CONVERTER(int64_to_float32, int64_t, float, x)
+CONVERTER(int64_to_float64, int64_t, double, x)
+CONVERTER(int64_to_int32, int64_t, int32_t, x)
+CONVERTER(float32_to_bool, float, uint8_t, x != 0)
+CONVERTER(float64_to_bool, double, uint8_t, x != 0)
+CONVERTER(int32_to_bool, int32_t, uint8_t, x != 0)
+CONVERTER(int64_to_bool, int64_t, uint8_t, x != 0)
+
+// Dividing the least integer by -1 would trap. Like every overflow here, it wraps instead.
+static inline int64_t floor_divide(int64_t x, int64_t y) {
+  if (y == -1) return (int64_t)(0 - (uint64_t)x);
+  return x / y - (x % y != 0 && (x < 0) != (y < 0));
+}
+
+// Defines a croplet_fn_binary_loop from an expression in x and y.
+#define LOOP(name, type, expression)                                        \
+  static void name(void *z, const void *xs, const void *ys, size_t count) { \
+    _Pragma("omp simd") for (size_t i = 0; i < count; i++) {                \
+      type x = ((const type *)xs)[i], y = ((const type *)ys)[i];            \
+      ((type *)z)[i] = (type)(expression);                                  \
+    }                                                                       \
+  }
+
+// Defines an operation's loop for each wide type. Integers wrap if they are given as unsigned.
+#define LOOPS(name, for_floats, int32_type, int64_type, for_integers) \
+  LOOP(name##_float32, float, for_floats)                             \
+  LOOP(name##_float64, double, for_floats)                            \
+  LOOP(name##_int32, int32_type, for_integers)                        \
+  LOOP(name##_int64, int64_type, for_integers)
+#define ALL_OF(name) \
+  { name##_float32, name##_float64, name##_int32, name##_int64 }
+
+LOOPS(add, x + y, uint32_t, uint64_t, x + y)
+LOOPS(subtract, x - y, uint32_t, uint64_t, x - y)
+LOOPS(multiply, (x * y), uint32_t, uint64_t, (x * y))
+LOOPS(minimum, ((x <= y) | (isnan(x) != 0)) ? x : y, int32_t, int64_t, x < y ? x : y)
+LOOPS(floor_divide, _Generic(x, float : floorf, double : floor)(x / y), int32_t, int64_t, floor_divide(x, y))
+LOOP(floor_divide_float16, float, floorf(from_half(to_half(x / y))))
+LOOP(divide_float32, float, x / y)
+LOOP(divide_float64, double, x / y)
+
+const croplet_fn_loops CROPLET_FN_THESE_LOOPS = {
+    .widen = {[CROPLET_TF_FLOAT16] = widen_float16,
+              [CROPLET_TF_UINT8] = widen_uint8,
+              [CROPLET_TF_INT8] = widen_int8,
+              [CROPLET_TF_UINT16] = widen_uint16,
+              [CROPLET_TF_INT16] = widen_int16,
+              [CROPLET_TF_BOOL] = widen_bool},
+    .narrow = {[CROPLET_TF_FLOAT16] = narrow_float16,
+               [CROPLET_TF_UINT8] = low_8_bits,
+               [CROPLET_TF_INT8] = low_8_bits,
+               [CROPLET_TF_UINT16] = low_16_bits,
+               [CROPLET_TF_INT16] = low_16_bits},
+    .between = {{NULL, float32_to_float64, float32_to_int32, float32_to_int64},
+                {float64_to_float32, NULL, float64_to_int32, float64_to_int64},
+                {int32_to_float32, int32_to_float64, NULL, int32_to_int64},
+                {int64_to_float32, int64_to_float64, int64_to_int32, NULL}},
+    .to_bool = {float32_to_bool, float64_to_bool, int32_to_bool, int64_to_bool},
+    .binary = {[ADD] = ALL_OF(add),
+               [SUBTRACT] = ALL_OF(subtract),
+               [MULTIPLY] = ALL_OF(multiply),
+               [MINIMUM] = ALL_OF(minimum),
+               [FLOOR_DIVIDE] = ALL_OF(floor_divide),
+               [FLOOR_DIVIDE_FLOAT16] = {floor_divide_float16},
+               [DIVIDE] = {divide_float32, divide_float64}},
+};
