@@ -33,7 +33,7 @@ bool cli_parse_numbers(cli_setting setting, cli_error *error) {
 }
 
 bool cli_parse_switch(cli_setting setting, cli_error *error) {
-  uint8_t value;
+  uint8_t value = 0;
   if (!cli_parse_numbers((cli_setting){setting.session, setting.flag, setting.text, &value}, error))
     return CLI_FAIL(error, "expected true or false");
   *(int32_t *)setting.field = value;
@@ -108,6 +108,7 @@ static void add_group(option_table *table, cli_flag_group group) {
   }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature.
 static error_t parse_option(int key, char *value, struct argp_state *state) {
   option_table *table = state->input;
   if (key == ARGP_KEY_NO_ARGS) argp_usage(state);

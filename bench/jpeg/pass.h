@@ -45,9 +45,9 @@ bench_pass bench_plan_pass(croplet_context *ctx, bench_recipe recipe, bench_file
 void bench_free_pass(bench_pass *pass);
 
 // Each takes a bench_pass.
-void bench_run_croplet(void *pass);
-void bench_run_croplet_whole(void *pass);  // decodes whole images instead; for BENCH_TILES
-void bench_run_libjpeg(void *pass);
+void bench_run_croplet(void *state);
+void bench_run_croplet_whole(void *state);  // decodes whole images instead; for BENCH_TILES
+void bench_run_libjpeg(void *state);
 
 // Exits unless croplet gives, for each window of each file, the slice of libjpeg-turbo's whole-image decode. Returns
 // the part of `set` that neither side refuses. Call it before decoding anything.

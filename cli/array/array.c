@@ -12,11 +12,18 @@ const cli_type_info cli_types[] = {
     [CLI_FLOAT16] = {"float16", 'f', 2}, [CLI_FLOAT32] = {"float32", 'f', 4}, [CLI_FLOAT64] = {"float64", 'f', 8}};
 
 // The types that C has.
-#define NATIVE_TYPES(X)                                                                                           \
-  X(CLI_BOOL, uint8_t)                                                                                            \
-  X(CLI_INT8, int8_t)                                                                                             \
-  X(CLI_INT16, int16_t) X(CLI_INT32, int32_t) X(CLI_INT64, int64_t) X(CLI_UINT8, uint8_t) X(CLI_UINT16, uint16_t) \
-      X(CLI_UINT32, uint32_t) X(CLI_UINT64, uint64_t) X(CLI_FLOAT32, float) X(CLI_FLOAT64, double)
+#define NATIVE_TYPES(X)    \
+  X(CLI_BOOL, uint8_t);    \
+  X(CLI_INT8, int8_t);     \
+  X(CLI_INT16, int16_t);   \
+  X(CLI_INT32, int32_t);   \
+  X(CLI_INT64, int64_t);   \
+  X(CLI_UINT8, uint8_t);   \
+  X(CLI_UINT16, uint16_t); \
+  X(CLI_UINT32, uint32_t); \
+  X(CLI_UINT64, uint64_t); \
+  X(CLI_FLOAT32, float);   \
+  X(CLI_FLOAT64, double)
 
 cli_type cli_type_named(const char *name) {
   cli_type type = 0;
@@ -55,9 +62,9 @@ static float from_float16(uint16_t bits) {
 
 long double cli_element(const cli_array *array, size_t index) {
 #define LOAD(name, type) \
-  if (kind == (name)) return ((const type *)array->data)[index];
+  if (kind == (name)) return ((const type *)array->data)[index]
   cli_type kind = array->type;
-  NATIVE_TYPES(LOAD)
+  NATIVE_TYPES(LOAD);
   return from_float16(((const uint16_t *)array->data)[index]);
 }
 
@@ -73,8 +80,8 @@ bool cli_set_element(cli_array *array, size_t index, long double value, cli_erro
   if (kind == CLI_FLOAT16) return CLI_FAIL(error, "float16 values must come from a float16 .npy file");
   if (!holds(kind, value)) return CLI_FAIL(error, "%s cannot hold %.19Lg", cli_types[kind].name, value);
 #define STORE(name, type) \
-  if (kind == (name)) ((type *)array->data)[index] = (type)value;
-  NATIVE_TYPES(STORE)
+  if (kind == (name)) ((type *)array->data)[index] = (type)value
+  NATIVE_TYPES(STORE);
   return true;
 }
 

@@ -113,7 +113,7 @@ static bool find_header(const uint8_t *bytes, size_t size, cursor *header, cli_e
 
 // In Fortran order the first axis runs fastest.
 static void transpose(const uint8_t *source, cli_array *array) {
-  size_t item = cli_types[array->type].size, strides[CLI_MAX_RANK], offset = 0;
+  size_t item = cli_types[array->type].size, strides[CLI_MAX_RANK] = {0}, offset = 0;
   int64_t position[CLI_MAX_RANK] = {0};
   for (int axis = 0; axis < array->rank; axis++)
     strides[axis] = axis ? strides[axis - 1] * array->shape[axis - 1] : item;

@@ -94,7 +94,7 @@ static bool glimpse_batch(const glimpse_job *job, const cli_array *images, cli_a
   if (!cli_check(ctx, croplet_glimpse_output_size(ctx, &one.input, &one.request, &one.output.capacity), error) ||
       !cli_allocate_array(result, error))
     return false;
-  if (!result->size_bytes) return true;
+  if (!count || !one.output.capacity) return true;
 
   croplet_glimpse_item *items = calloc((size_t)count, sizeof *items);
   if (!items) return CLI_FAIL(error, "no memory for %" PRId64 " glimpses", count);

@@ -15,7 +15,7 @@ static const char *const format_names[] = {[CLI_PNG] = "png", [CLI_PPM] = "ppm",
 static cli_format format_named(const char *name) {
   for (cli_format format = CLI_PNG; format <= CLI_NPY; format++)
     if (!strcasecmp(name, format_names[format])) return format;
-  return strcasecmp(name, "pgm") && strcasecmp(name, "pnm") ? CLI_NO_FORMAT : CLI_PPM;
+  return !strcasecmp(name, "pgm") || !strcasecmp(name, "pnm") ? CLI_PPM : CLI_NO_FORMAT;
 }
 
 static bool parse_path(cli_setting setting, cli_error *error) {

@@ -11,7 +11,7 @@ typedef struct {
   int channels, scale, modulus;
 } saved_form;
 
-// Of the image that data/formats/generate.py describes, with a border of zeros.
+// Of the image that data/formats/make_formats.py describes, with a border of zeros.
 static void expect_bordered_image(saved_form form, cli_array glimpse) {
   char shape[32];
   snprintf(shape, sizeof shape, "(1, 7, 9, %d)", form.channels);

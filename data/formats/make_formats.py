@@ -1,6 +1,6 @@
 """Writes one image, whose sample at (y, x, channel) is 31 y + 7 x + 3 channel, in many forms beside this file.
 
-pip install numpy pypng && python data/formats/generate.py
+pip install numpy pypng && python data/formats/make_formats.py
 """
 
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Writes the golden images beside this file.
 
-pip install tensorflow-cpu pillow && python data/golden/generate.py
+pip install tensorflow-cpu pillow && python data/golden/make_goldens.py
 """
 
 import json
