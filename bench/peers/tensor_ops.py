@@ -169,7 +169,7 @@ def tiles(rounds: int) -> Iterator[Result]:
     for shape, dtype, multiples, short_rows in TILES:
         x = random.integers(256, size=shape, dtype=np.uint8).astype(dtype)
         ours = partial(croplet.tile, x, multiples)
-        peers = {
+        peers: dict[str, Call] = {
             TENSORFLOW: partial(tf.raw_ops.Tile, input=tf.constant(x), multiples=tf.constant(multiples)),
             ONNX_RUNTIME: onnx_call("Tile", [x, np.array(multiples, np.int64)]),
         }
@@ -186,7 +186,9 @@ def lrns(rounds: int) -> Iterator[Result]:
         nchw = np.maximum(200 * random.random(shape, np.float32) - 100, 0)
         nhwc = np.ascontiguousarray(nchw.transpose(0, 2, 3, 1))
         attrs = croplet.LrnAttrs(local_size=size, alpha=alpha, beta=beta, k=k)
-        in_tensorflow = partial(tf.nn.local_response_normalization, tf.constant(nhwc), size // 2, k, alpha / size, beta)
+        in_tensorflow: Call = partial(
+            tf.nn.local_response_normalization, tf.constant(nhwc), size // 2, k, alpha / size, beta
+        )
         in_onnx = onnx_call("LRN", [nchw], size=size, alpha=alpha, beta=beta, bias=k)
         for x, layout_attrs, peer, theirs in [
             (nhwc, attrs.with_layout("NHWC"), TENSORFLOW, in_tensorflow),
