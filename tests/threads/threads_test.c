@@ -30,7 +30,8 @@ typedef bool operation(croplet_context *ctx, uint8_t *output);
 static bool large_files(croplet_context *ctx, uint8_t *output) {
   bool ok = true;
   for (int i = 0; i < FILE_COUNT; i++) {
-    croplet_image image = {.pixels = output + (size_t)i * SIDE * SIDE * 3, .capacity = SIDE * SIDE * 3};
+    croplet_image image = {.capacity = SIDE * SIDE * 3};
+    image.pixels = output + i * image.capacity;
     croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), i == CUT);
     ok &= croplet_decode_and_crop_jpeg(ctx, files[i].bytes, files[i].size, CROPLET_WHOLE_IMAGE, &attrs, &image) ==
           CROPLET_OK;
