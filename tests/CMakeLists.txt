@@ -7,6 +7,7 @@ function(croplet_test name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE _DEFAULT_SOURCE CROPLET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${name} PRIVATE croplet_static croplet_internals PkgConfig::CRITERION JPEG::JPEG m)
+  target_link_libraries(test_${name} PRIVATE $<$<BOOL:${CROPLET_QEMU}>:qemu_shims>)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

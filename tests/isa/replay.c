@@ -1,9 +1,9 @@
-// Compares an instruction set's JPEG decoder with the portable one and with libjpeg-turbo, in two runs, so that an
-// emulator has to execute nothing but the code under test:
+// Compares an instruction set's JPEG decoder and resize with the portable ones and with libjpeg-turbo, in two runs, so
+// that an emulator has to execute nothing but the code under test:
 //
 //   replay record CASES [JPEG...]   makes seeded files, and stores what the portable build gives for them and these
-//   replay check CASES [ISA]        decodes them again; it fails unless new contexts get that instruction set
-#include <croplet/windows.h>
+//   replay check CASES [ISA]        runs them again; it fails unless new contexts get that instruction set
+#include <croplet/resize.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +12,14 @@
 #include "support/jpeg_files.h"
 #include "support/random.h"
 
-enum { CROPS_PER_FILE = 2 };
+enum { CROPS_PER_FILE = 2, RESIZES = 400 };
 
 typedef struct {
   int32_t status, source, exact_rows, opened_status;
   uint64_t digest, opened_digest;
 } outcome;
 
-// In the file of cases, each is followed by its JPEG.
+// The file of cases has the digest of each resize, and then these, each followed by its JPEG.
 typedef struct {
   char label[64];
   uint64_t size;
@@ -41,6 +41,37 @@ static void require(bool condition, const char *label, const char *complaint) {
 static uint64_t digest_of(const uint64_t *words, size_t count) {
   uint64_t digest = 0;
   for (size_t i = 0; i < count; i++) digest = (digest ^ digest >> 29 ^ words[i]) * 0x9E3779B97F4A7C15;
+  return digest;
+}
+
+static uint64_t resize_digest(uint64_t seed) {
+  static const int32_t channel_counts[] = {3, 3, 3, 1, 1, 2, 4, 5, 16, 33};
+  uint64_t random = seed * 0x9E3779B97F4A7C15;
+  int32_t channels = RANDOM_CHOICE(&random, channel_counts), sides[4];
+  for (int i = 0; i < 4; i++) sides[i] = random_between(&random, 1, i % 2 ? 70 : 12);
+  croplet_resize_input input = {NULL, 1, sides[0], sides[1], channels, random_between(&random, 0, 1)};
+  croplet_resize_attrs attrs = croplet_resize_defaults();
+  attrs.antialias = random_between(&random, 0, 1);
+  attrs.layout = random_between(&random, 0, 1);
+  attrs.dtype = random_between(&random, 0, 2);
+  // Bochs rounds float16 ties wrongly. At the same size nothing needs rounding.
+  if (attrs.dtype == CROPLET_FLOAT16) sides[2] = sides[0], sides[3] = sides[1];
+  if (attrs.dtype == CROPLET_FLOAT32) attrs = croplet_resize_with_mean(croplet_resize_with_scale(attrs, 0.3f), 9, 9, 9);
+
+  size_t samples = (size_t)sides[0] * sides[1] * channels, words = (size_t)sides[2] * sides[3] * channels / 2 + 1;
+  void *pixels = malloc(samples * sizeof(float));
+  for (size_t i = 0; i < samples; i++) {
+    if (input.dtype == CROPLET_UINT8)
+      ((uint8_t *)pixels)[i] = random_between(&random, 0, 255);
+    else
+      ((float *)pixels)[i] = random_between(&random, 0, 255);
+  }
+  input.data = pixels;
+  croplet_resize_output output = {calloc(words, sizeof(uint64_t)), words * sizeof(uint64_t), sides[2], sides[3]};
+  require(croplet_resize(ctx, input, &attrs, output) == CROPLET_OK, "resize", croplet_error_message(ctx));
+  uint64_t digest = digest_of(output.data, words);
+  free(output.data);
+  free(pixels);
   return digest;
 }
 
@@ -121,6 +152,8 @@ static void record(FILE *cases, char **paths) {
                 {"large", 3, 1000, true, false},
                 {"spoilt", 80, 150, false, false}};
   require(croplet_context_set_isa(ctx, "portable") == CROPLET_OK, "portable", "it is missing");
+  for (int seed = 0; seed < RESIZES; seed++)
+    require(fwrite(&(uint64_t){resize_digest(seed)}, sizeof(uint64_t), 1, cases), "resize", "cannot write it");
   uint64_t random = 1;
   for (size_t group = 0; group < CROPLET_COUNT(groups); group++)
     for (int i = 0; i < groups[group].count; i++) {
@@ -140,6 +173,12 @@ static void record(FILE *cases, char **paths) {
 
 static bool check(FILE *cases) {
   int passed = 0, failed = 0;
+  for (int seed = 0; seed < RESIZES; seed++) {
+    uint64_t wanted;
+    bool same = fread(&wanted, sizeof wanted, 1, cases) && resize_digest(seed) == wanted;
+    ++*(same ? &passed : &failed);
+    if (!same) printf("resize %d: other pixels\n", seed);
+  }
   for (test_case entry; fread(&entry, sizeof entry, 1, cases);) {
     jpeg_file file = {malloc(entry.size), entry.size};
     require(fread(file.bytes, file.size, 1, cases), entry.label, "cannot read it");
