@@ -7,7 +7,7 @@ add_executable(croplet-bench
   main.c harness/files.c harness/session.c harness/timing.c
   jpeg/baseline.c jpeg/check.c jpeg/crop_bench.c jpeg/pass.c jpeg/scaling_bench.c jpeg/stages_bench.c
   jpeg/workloads.c
-  resize/resize_bench.c
+  resize/preprocess_bench.c resize/resize_bench.c
   glimpse/glimpse_bench.c lrn/lrn_bench.c tile/tile_bench.c
 )
 target_include_directories(croplet-bench PRIVATE .)

@@ -9,6 +9,7 @@
   X(stages, "where the time of a JPEG crop goes")     \
   X(scaling, "time and memory at ten times the size") \
   X(resize, "resizes a second, of images in memory")  \
+  X(preprocess, "from JPEG files to model inputs")    \
   X(glimpse, "glimpses a second, beside memcpy")      \
   X(tile, "Tile, beside memcpy")                      \
   X(lrn, "LRN, beside memcpy")                        \
