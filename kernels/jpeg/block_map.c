@@ -25,30 +25,31 @@ size_t croplet_block_map_bytes(const croplet_jpeg_header *header) {
   return words * sizeof(uint32_t);
 }
 
-// Reads on through restart markers. Returns how many bytes there were.
+// Reads on through restart markers, and returns how many bytes there were. With `restarts`, it counts them and stops at
+// one that is out of order.
 static size_t unstuff_across_restarts(croplet_isa isa, croplet_stuffed_reader *reader, uint8_t *to, size_t wanted,
                                       int *restarts) {
   size_t done = CROPLET_SELECT(isa, croplet_unstuff)(reader, to, wanted);
-  for (; reader->stopped && croplet_is_restart(reader->marker); ++*restarts) {
+  while (reader->stopped && croplet_is_restart(reader->marker)) {
+    if (restarts && reader->marker != CROPLET_RST0 + (*restarts)++ % 8) break;
     reader->stopped = false;
     done += CROPLET_SELECT(isa, croplet_unstuff)(reader, to + done, wanted - done);
   }
   return done;
 }
 
-// False unless the markers are just the restarts that the scan needs, which is how the positions were counted.
+// False if there is a stray marker, as the positions do not count the bytes after one.
 static bool set_landmarks(croplet_isa isa, const croplet_jpeg_header *header, size_t last_position,
                           uint32_t *landmarks) {
-  const croplet_scan *scan = &header->scan;
-  croplet_stuffed_reader reader = {.at = scan->data, .end = header->end};
+  croplet_stuffed_reader reader = {.at = header->scan.data, .end = header->end};
   uint8_t bytes[LANDMARK_BYTES + CROPLET_ALIGNMENT];
   int restarts = 0;
   for (size_t position = 0; position <= last_position; position += LANDMARK_BYTES) {
-    *landmarks++ = (uint32_t)(reader.at - scan->data);
+    *landmarks++ = (uint32_t)(reader.at - header->scan.data);
     size_t wanted = CROPLET_MIN(LANDMARK_BYTES, last_position + 1 - position);
     if (unstuff_across_restarts(isa, &reader, bytes, wanted, &restarts) < wanted) return false;
   }
-  return restarts == (scan->restart_interval ? (scan->mcu_rows * scan->mcu_columns - 1) / scan->restart_interval : 0);
+  return true;
 }
 
 // False if two neighbours lie too far apart.
@@ -113,7 +114,7 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
   uint8_t *bits = croplet_extend_window_bits(index, size);
   if (!bits) return index->ctx->status;
   croplet_stuffed_reader reader = {.at = header->scan.data + map->landmarks[landmark], .end = header->end};
-  size_t copied = unstuff_across_restarts(index->ctx->isa, &reader, bits, size, &(int){0});
+  size_t copied = unstuff_across_restarts(index->ctx->isa, &reader, bits, size, NULL);
   memset(bits + copied, 0, size - copied);
 
   uint32_t shift = (uint32_t)(origin - from) * 8;
