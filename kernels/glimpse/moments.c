@@ -8,7 +8,7 @@
 #include "glimpse/model.h"
 #include "simd/copy.h"
 
-enum { STREAMS = 8, FLOAT_LINES = 16, GATHERED_ELEMENTS = 512 };
+enum { STREAMS = 8, FLOAT_LINES = 16, SPARE_ELEMENTS = 4096 };
 
 // The arrays run to whole vectors. Columns past `count` gather whatever follows, and are never used.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   size_t recent_lines;
   float *origin;  // the channel's first value: sums are of distances from it, or a large mean would drown the variance
   float *low, *high;
-  uint8_t *spare;  // for elements that cannot be read in place: a line or GATHERED_ELEMENTS from each stream
+  uint8_t *spare;  // for elements that cannot be read in place: SPARE_ELEMENTS, or a line of each stream
 } columns;
 
 static columns plan_columns(size_t channels) {
@@ -46,11 +46,11 @@ CROPLET_INLINE void start_columns(const columns *c, const croplet_raster *image,
   }
 }
 
-CROPLET_INLINE void move_to_doubles(double *totals, float *recent) {
+CROPLET_INLINE void move_to_doubles(double *settled, float *recent) {
   vf32 v = vec_load_f32(recent);
   vec_store_f32(recent, (vf32){0});
-  vec_store(totals, (vu8)((vf64)vec_load(totals) + vec_doubles_lo(v)));
-  vec_store(totals + VEC_F64, (vu8)((vf64)vec_load(totals + VEC_F64) + vec_doubles_hi(v)));
+  vec_store(settled, (vu8)((vf64)vec_load(settled) + vec_doubles_lo(v)));
+  vec_store(settled + VEC_F64, (vu8)((vf64)vec_load(settled + VEC_F64) + vec_doubles_hi(v)));
 }
 
 CROPLET_INLINE void settle_sums(columns *c) {
@@ -61,32 +61,36 @@ CROPLET_INLINE void settle_sums(columns *c) {
   c->recent_lines = 0;
 }
 
-// Streams go in pairs, which halves each chain of dependent operations. A NaN may hide its partner from the range, but
-// it makes the channel's noise NaN anyway.
-CROPLET_INLINE void add_vector(const columns *c, size_t column, const uint8_t *from, int streams, size_t stream_bytes,
-                               size_t element_size) {
-  vf32 origin = vec_load_f32(c->origin + column), low = vec_load_f32(c->low + column),
-       high = vec_load_f32(c->high + column);
-  vf32 sum = vec_load_f32(c->recent_sum + column), squares = vec_load_f32(c->recent_squares + column);
-  CROPLET_UNROLL
-  for (int i = 0; i < streams; i += 2, from += 2 * stream_bytes) {
-    vf32 a = load_elements(from, element_size),
-         b = streams == 1 ? origin : load_elements(from + stream_bytes, element_size);
-    low = vec_min_f32(vec_min_f32(a, b), low);
-    high = vec_max_f32(vec_max_f32(a, b), high);
-    a -= origin;
-    b -= origin;
-    sum += a + b;
-    squares += a * a + b * b;
-  }
-  vec_store_f32(c->low + column, low);
-  vec_store_f32(c->high + column, high);
-  vec_store_f32(c->recent_sum + column, sum);
-  vec_store_f32(c->recent_squares + column, squares);
+typedef struct {
+  vf32 origin, low, high, sum, squares;
+} totals;
+
+// Pairs halve each chain of dependent operations. A NaN may hide its partner from the range, but it makes the
+// channel's noise NaN anyway.
+CROPLET_INLINE void add_pair(totals *t, vf32 a, vf32 b) {
+  t->low = vec_min_f32(vec_min_f32(a, b), t->low);
+  t->high = vec_max_f32(vec_max_f32(a, b), t->high);
+  a -= t->origin;
+  b -= t->origin;
+  t->sum += a + b;
+  t->squares += a * a + b * b;
+}
+
+CROPLET_INLINE void add_vector(const columns *c, size_t column, const uint8_t *from, size_t streams,
+                               size_t stream_bytes, size_t element_size) {
+  totals t = {vec_load_f32(c->origin + column), vec_load_f32(c->low + column), vec_load_f32(c->high + column),
+              vec_load_f32(c->recent_sum + column), vec_load_f32(c->recent_squares + column)};
+  for (size_t i = 0; i < streams / 2; i++, from += 2 * stream_bytes)
+    add_pair(&t, load_elements(from, element_size), load_elements(from + stream_bytes, element_size));
+  if (streams % 2) add_pair(&t, load_elements(from, element_size), t.origin);
+  vec_store_f32(c->low + column, t.low);
+  vec_store_f32(c->high + column, t.high);
+  vec_store_f32(c->recent_sum + column, t.sum);
+  vec_store_f32(c->recent_squares + column, t.squares);
 }
 
 // Adds `length` elements, a whole number of lines, from each of the streams that lie end to end at `from`.
-CROPLET_INLINE void add_lines(columns *c, const uint8_t *from, int streams, size_t length, size_t element_size) {
+CROPLET_INLINE void add_lines(columns *c, const uint8_t *from, size_t streams, size_t length, size_t element_size) {
   for (size_t line = 0; line < length; line += c->count) {
     for (size_t column = 0; column < c->count; column += VEC_F32)
       add_vector(c, column, from + (line + column) * element_size, streams, length * element_size, element_size);
@@ -105,43 +109,42 @@ static void gather(const croplet_raster *image, const uint8_t *pixels, size_t fi
   }
 }
 
-CROPLET_INLINE void add_image(columns *c, const croplet_raster *image, const uint8_t *pixels, size_t size) {
-  size_t total = image->height * image->width * image->channels;
-  size_t whole_lines = (total - (c->padded_count - c->count)) / c->count;  // that can be read as whole vectors
-  size_t length = whole_lines / STREAMS * c->count, done = STREAMS * length;
+// Adds the first elements as STREAMS streams of `length`.
+CROPLET_INLINE void add_streams(columns *c, const croplet_raster *image, const uint8_t *pixels, size_t length,
+                                size_t size) {
   if (image->row_stride == image->row_bytes) {
     add_lines(c, pixels, STREAMS, length, size);
-    add_lines(c, pixels + done * size, 1, whole_lines * c->count - done, size);
-    done = whole_lines * c->count;
-  } else {
-    for (size_t first = 0, step = CROPLET_MAX(GATHERED_ELEMENTS / c->count, 1) * c->count; first < length;
-         first += step) {
-      size_t count = CROPLET_MIN(step, length - first);
-      for (size_t i = 0; i < STREAMS; i++)
-        gather(image, pixels, i * length + first, count, c->spare + i * count * size);
-      add_lines(c, c->spare, STREAMS, count, size);
-    }
+    return;
   }
-  for (; done < total; done += c->count) {
+  for (size_t first = 0, step = CROPLET_MAX(SPARE_ELEMENTS / STREAMS / c->count, 1) * c->count; first < length;
+       first += step) {
+    size_t count = CROPLET_MIN(step, length - first);
+    for (size_t i = 0; i < STREAMS; i++) gather(image, pixels, i * length + first, count, c->spare + i * count * size);
+    add_lines(c, c->spare, STREAMS, count, size);
+  }
+}
+
+CROPLET_INLINE void add_image(columns *c, const croplet_raster *image, const uint8_t *pixels, size_t size) {
+  size_t total = image->height * image->width * image->channels, done = 0;
+  size_t lines = (total - (c->padded_count - c->count)) / c->count;  // that can be read as whole vectors
+  if (total > SPARE_ELEMENTS) {
+    add_streams(c, image, pixels, lines / STREAMS * c->count, size);
+    done = lines / STREAMS * STREAMS * c->count;
+    lines %= STREAMS;
+  }
+  // The lines that are left, which in a small image are all, each count as a stream.
+  bool packed = image->row_stride == image->row_bytes;
+  if (!packed) gather(image, pixels, done, lines * c->count, c->spare);
+  add_lines(c, packed ? pixels + done * size : c->spare, lines, c->count, size);
+  done += lines * c->count;
+  if (done < total) {
     // Origins complete the last line: they add nothing to the sums and lie within the range.
     for (size_t i = 0; i < c->count; i += VEC_F32)
       store_elements(c->spare + i * size, vec_load_f32(c->origin + i), size);
-    gather(image, pixels, done, CROPLET_MIN(c->count, total - done), c->spare);
+    gather(image, pixels, done, total - done, c->spare);
     add_lines(c, c->spare, 1, c->count, size);
   }
   settle_sums(c);
-}
-
-// Leaves each channel's totals in its first column.
-CROPLET_INLINE void fold_columns(const columns *c, size_t channels) {
-  for (size_t half = c->count / 2; half >= channels; half /= 2) {
-    for (size_t i = 0; i < half; i++) {
-      c->sum[i] += c->sum[i + half];
-      c->squares[i] += c->squares[i + half];
-      c->low[i] = CROPLET_MIN(c->low[i + half], c->low[i]);
-      c->high[i] = CROPLET_MAX(c->high[i + half], c->high[i]);
-    }
-  }
 }
 
 // Of the distances from a channel's origin.
@@ -175,8 +178,14 @@ static bool floats_sufficed(moments m, range r) {
 
 CROPLET_INLINE void finish_channel(const columns *c, const croplet_raster *image, const uint8_t *pixels, size_t channel,
                                    const croplet_noise_model *model) {
-  range r = {c->low[channel], c->high[channel]};
-  moments m = moments_from(c->sum[channel], c->squares[channel], image);
+  double sum = 0, squares = 0;
+  range r = EMPTY_RANGE;
+  for (size_t i = channel; i < c->count; i += image->channels) {
+    sum += c->sum[i];
+    squares += c->squares[i];
+    include_in(&r, c->low[i], c->high[i]);
+  }
+  moments m = moments_from(sum, squares, image);
   if (!floats_sufficed(m, r)) m = measure_in_doubles(image, pixels, channel, c->origin[channel]);
   double mean = isnan(m.variance) ? NAN : c->origin[channel] + m.mean;
   set_channel(model, channel, mean, sqrt(CROPLET_MAX(m.variance, 0)), r, image->element_size);
@@ -187,7 +196,7 @@ croplet_status CROPLET_THIS_ISA(croplet_measure_moments)(croplet_context *ctx, c
   // Beyond any memory limit, and where the size below would start to overflow.
   if (image->channels > SIZE_MAX / 256) return croplet_charge_memory(ctx, UINT64_MAX);
   columns c = plan_columns(image->channels);
-  size_t n = c.padded_count, spare = (STREAMS + 1) * CROPLET_MAX(n, GATHERED_ELEMENTS),
+  size_t n = c.padded_count, spare = CROPLET_MAX(STREAMS * n, SPARE_ELEMENTS) + CROPLET_MAX_LANES,
          floats = 5 * n + spare + model_floats(image->channels);
   c.sum = croplet_scratch(ctx, CROPLET_SCRATCH_OP_TABLES, 2 * n * sizeof(double) + floats * sizeof(float));
   if (!c.sum) return ctx->status;
@@ -208,7 +217,7 @@ croplet_status CROPLET_THIS_ISA(croplet_measure_moments)(croplet_context *ctx, c
     add_image(&c, image, pixels, 1);
   else
     add_image(&c, image, pixels, sizeof(float));
-  fold_columns(&c, image->channels);
+
   for (size_t i = 0; i < image->channels; i++) finish_channel(&c, image, pixels, i, model);
   return CROPLET_OK;
 }

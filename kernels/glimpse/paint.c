@@ -99,7 +99,7 @@ void CROPLET_THIS_ISA(croplet_paint_glimpse)(const croplet_raster *glimpse, uint
   }
   _Alignas(VEC_BYTES) float numbers[RANDOM_BATCH];
   size_t total = (glimpse->height * glimpse->width - overlap->height * overlap->width) * glimpse->channels;
-  noise n = {*model, VEC_F32 % model->period, key, total, .numbers = numbers};
+  noise n = {*model, model->period == 1 ? 0 : VEC_F32 % model->period, key, total, .numbers = numbers};
   if (glimpse->element_size == 1)
     paint(*glimpse, pixels, *overlap, source, source_stride, BYTE_NOISE, &n);
   else

@@ -71,7 +71,7 @@ static croplet_status report_shape(croplet_context *ctx, const croplet_tiling *t
 
 croplet_status croplet_tile_output_shape(croplet_context *ctx, const croplet_tile_input *input,
                                          const croplet_tile_attrs *attrs, int64_t *shape, size_t *bytes) {
-  croplet_tiling tiling;
+  croplet_tiling tiling = {0};
   CROPLET_TRY(croplet_tiling_from_attrs(ctx, input, attrs, &tiling));
   return report_shape(ctx, &tiling, input->rank, shape, bytes);
 }
@@ -79,7 +79,7 @@ croplet_status croplet_tile_output_shape(croplet_context *ctx, const croplet_til
 croplet_status croplet_tile_multiples_output_shape(croplet_context *ctx, const croplet_tile_input *input,
                                                    const int64_t *multiples, size_t count, int64_t *shape,
                                                    size_t *bytes) {
-  croplet_tiling tiling;
+  croplet_tiling tiling = {0};
   CROPLET_TRY(croplet_tiling_from_multiples(ctx, input, multiples, count, &tiling));
   return report_shape(ctx, &tiling, input->rank, shape, bytes);
 }

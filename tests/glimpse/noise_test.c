@@ -181,7 +181,7 @@ Test(glimpse_noise, of_a_seed_is_the_same_on_every_machine) {
     run_scene(&s, corner_attrs(CROPLET_NOISE_UNIFORM, 42));
     cr_expect_eq(checksum(&s), 0xE4028C53A8491C8E, "%#llx", (unsigned long long)checksum(&s));
     run_scene(&s, corner_attrs(CROPLET_NOISE_GAUSSIAN, 42));
-    cr_expect_eq(checksum(&s), 0xDDA2B87437AEFD46, "%#llx", (unsigned long long)checksum(&s));
+    cr_expect_eq(checksum(&s), 0x7D9E515AA265ED71, "%#llx", (unsigned long long)checksum(&s));
   }
   free_scene(&s);
 }
