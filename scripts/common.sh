@@ -66,8 +66,8 @@ need_conda() {
   echo "$*" >"$conda_prefix/requirements"
 }
 
-# Sets $conda_prefix to where the newest libjpeg-turbo is.
-need_new_libjpeg() { need_conda libjpeg-turbo libjpeg-turbo=3.2; }
+# Sets $conda_prefix to where the newest libjpeg-turbo is. Its dependencies would hide the compiler's own libgomp.
+need_new_libjpeg() { need_conda libjpeg-turbo --no-deps libjpeg-turbo=3.2; }
 
 # configure FOLDER OPTION...
 configure() {
