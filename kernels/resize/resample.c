@@ -34,6 +34,7 @@ static void *take(arena *from, uint64_t bytes) {
   return piece;
 }
 
+// On failure the cause is in ctx->status, as it is for the callers below.
 static bool reserve(croplet_context *ctx, croplet_scratch_slot slot, arena *sized) {
   *sized = (arena){.memory = croplet_scratch(ctx, slot, (size_t)CROPLET_MIN(sized->used, SIZE_MAX))};
   return sized->memory != NULL;
@@ -77,7 +78,7 @@ static void plan_output(plan *self, bool planar) {
   }
 }
 
-static croplet_status make_plan(croplet_context *ctx, const croplet_resampling *job, plan *self) {
+static bool make_plan(croplet_context *ctx, const croplet_resampling *job, plan *self) {
   const croplet_across_bytes_kernel *bytes = &CROPLET_SELECT(ctx->isa, croplet_across_bytes);
   bool planar = job->attrs->layout == CROPLET_NCHW, by_channel = planar && job->channels != 3;
   self->job = job;
@@ -95,7 +96,7 @@ static croplet_status make_plan(croplet_context *ctx, const croplet_resampling *
   uint64_t step_bytes = job->is_float ? 0 : bytes->table_bytes(&self->across);
   arena tables = {0};
   place_tables(&tables, self, step_bytes);
-  if (!reserve(ctx, CROPLET_SCRATCH_OP_TABLES, &tables)) return ctx->status;
+  if (!reserve(ctx, CROPLET_SCRATCH_OP_TABLES, &tables)) return false;
   void *steps = place_tables(&tables, self, step_bytes);
 
   croplet_fill_filter(&self->across.filter, job->horizontal, job->attrs);
@@ -103,7 +104,7 @@ static croplet_status make_plan(croplet_context *ctx, const croplet_resampling *
   croplet_fill_filter(&self->vertical, job->vertical, job->attrs);
   list_needed_rows(self);
   plan_output(self, planar && !by_channel);
-  return CROPLET_OK;
+  return true;
 }
 
 typedef struct {
@@ -111,7 +112,7 @@ typedef struct {
   int32_t size;
   size_t row_floats;
   float *memory;
-  uint8_t *last_bytes;  // a padded copy of the source's end, from `last_bytes_place` on
+  uint8_t *last_bytes;  // for a padded copy of the source's end
 } ring;
 
 static void place_ring(arena *from, ring *self, const plan *planned) {
@@ -122,17 +123,17 @@ static void place_ring(arena *from, ring *self, const plan *planned) {
   self->last_bytes = take(from, planned->row_bytes + 2 * CROPLET_ACROSS_OVERREAD_BYTES);
 }
 
-static croplet_status make_ring(croplet_context *ctx, const plan *planned, ring *self) {
+static bool make_ring(croplet_context *ctx, const plan *planned, ring *self) {
   arena memory = {0};
   place_ring(&memory, self, planned);
-  if (!reserve(ctx, CROPLET_SCRATCH_OP_ROWS, &memory)) return ctx->status;
+  if (!reserve(ctx, CROPLET_SCRATCH_OP_ROWS, &memory)) return false;
   place_ring(&memory, self, planned);
   size_t samples = planned->down.samples;
   for (int32_t i = 0; i < self->size; i++) {
     self->rows[i] = self->rows[self->size + i] = self->memory + i * self->row_floats;
     memset(self->rows[i] + samples, 0, (self->row_floats - samples) * sizeof(float));
   }
-  return CROPLET_OK;
+  return true;
 }
 
 // The row at `place` in the source, or a copy of it where reading a little further would leave the source.
@@ -149,10 +150,10 @@ static const uint8_t *readable_row(const plan *planned, const ring *self, size_t
 // Filters the next few needed rows, from number `next` on, of the pass whose first sample is at `origin`.
 static void fill_ring(const plan *planned, const ring *self, size_t origin, int32_t next) {
   const uint8_t *sources[CROPLET_ACROSS_ROWS];
-  for (int i = 0; i < CROPLET_ACROSS_ROWS; i++)
-    sources[i] = next + i < planned->needed_count
-                     ? readable_row(planned, self, origin + planned->needed_rows[next + i] * planned->row_bytes)
-                     : sources[0];
+  for (int i = 0; i < CROPLET_ACROSS_ROWS; i++) {
+    int32_t row = planned->needed_rows[CROPLET_MIN(next + i, planned->needed_count - 1)];
+    sources[i] = readable_row(planned, self, origin + row * planned->row_bytes);
+  }
   planned->filter_across(&planned->across, sources, self->rows + next % self->size);
 }
 
@@ -160,7 +161,7 @@ static croplet_status run_band(croplet_context *worker, size_t index, void *argu
   const plan *planned = argument;
   const croplet_filter *vertical = &planned->vertical;
   ring rows;
-  CROPLET_TRY(make_ring(worker, planned, &rows));
+  if (!make_ring(worker, planned, &rows)) return worker->status;
   size_t pass = index / planned->bands, band = index % planned->bands, height = (size_t)vertical->length;
   size_t origin = pass / planned->passes * planned->job->vertical.stored * planned->row_bytes +
                   pass % planned->passes * planned->sample_bytes;
@@ -181,9 +182,9 @@ static croplet_status run_band(croplet_context *worker, size_t index, void *argu
 
 croplet_status croplet_resample(croplet_context *ctx, const croplet_resampling *job) {
   plan planned;
-  CROPLET_TRY(make_plan(ctx, job, &planned));
+  if (!make_plan(ctx, job, &planned)) return ctx->status;
   size_t passes = job->count * planned.passes, height = (size_t)job->vertical.output;
-  double rows = (double)planned.needed_count * CROPLET_CEIL_DIV(planned.across.filter.max_taps, 2) + (double)height;
+  double rows = (double)planned.needed_count * planned.across.filter.max_taps / 2 + (double)height;
   double worthwhile = (double)passes * rows * (double)planned.down.samples / MIN_SAMPLES_OF_THREAD;
   int threads = croplet_usable_threads(ctx);
   if (worthwhile < threads) threads = CROPLET_MAX((int)worthwhile, 1);

@@ -54,7 +54,8 @@ Test(resize_windows, random_windows_are_uniform_in_area_log_aspect_and_place) {
     shares[4] = (croplet_random_flip(7, i) + shares[0]) / 2;  // uniform only if the coin is fair and independent
     for (int k = 0; k < 5; k++) quarters[k][(int)fmin(fmax(shares[k] * 4, 0), 3)]++;
   }
-  for (int k = 0; k < 20; k++) cr_assert_float_eq(quarters[k / 4][k % 4], DRAWS / 4.0, 250, "quantity %d", k / 4);
+  for (int k = 0; k < 5; k++)
+    for (int i = 0; i < 4; i++) cr_assert_float_eq(quarters[k][i], DRAWS / 4.0, 250, "quantity %d", k);
 }
 
 Test(resize_windows, a_panorama_falls_back_to_the_widest_central_window) {
