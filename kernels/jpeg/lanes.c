@@ -39,6 +39,7 @@ CROPLET_INLINE void run_burst(const croplet_scan_tables *tables, const uint8_t *
 
 // The step for a symbol that no look-up table holds. False for a code in no table.
 static bool step_carefully(const croplet_scan_tables *tables, const uint8_t *bytes, uint32_t *lane) {
+  *lane += tables->fix[*lane >> CROPLET_STATE_SHIFT];
   const croplet_table_pair *pair = tables->block_pairs[croplet_lane_block(*lane)];
   if (state_in_block(*lane) < CROPLET_STATE_LIVE)
     *lane += ((uint32_t)CROPLET_STATE_LIVE << CROPLET_STATE_SHIFT) - pair->leading_ones;
@@ -47,6 +48,23 @@ static bool step_carefully(const croplet_scan_tables *tables, const uint8_t *byt
       croplet_read_symbol(is_dc ? &pair->dc : &pair->ac, croplet_peek_bits(bytes, croplet_lane_bit(*lane)));
   if (read.length) *lane += croplet_skip_entry(read.length, read.symbol, is_dc);
   return read.length;
+}
+
+// Gets a lane that stands still going again, with up to `steps` careful ones. Returns its word.
+static uint32_t restart_lane(const croplet_scan_tables *tables, const uint8_t *bytes, croplet_span *span, uint32_t lane,
+                             int steps) {
+  for (; steps && croplet_lane_bit(lane) <= span->limit; steps--) {
+    if (step_carefully(tables, bytes, &lane)) {
+      if (state_in_block(lane) >= CROPLET_STATE_ENDED) span->ends[span->count++] = lane;
+    } else if (span->guessed && croplet_lane_bit(lane) < (span->start + span->limit) / 2) {
+      span->count = 0;  // it was out of step: guess again
+      lane = lane_at(0, croplet_lane_bit(lane) + 1);
+    } else {
+      span->bad_code = croplet_lane_bit(lane) < span->limit;
+      return span->limit + 1;
+    }
+  }
+  return lane;
 }
 
 // Takes in one burst's trace. False when the span is over.
@@ -58,23 +76,12 @@ CROPLET_INLINE bool follow_span(const croplet_scan_tables *tables, const uint8_t
     vu32 steps = (vu32)vec_load(trace + i);
     ends += vec_store_if_negative(ends, steps, (vi32)(steps << ENDED_TO_SIGN));
   }
-  if (CROPLET_UNLIKELY(now == trace[CROPLET_BURST - 2])) {
-    uint32_t stepped = now;
-    bool is_code = step_carefully(tables, bytes, &stepped);
-    now = stepped;
-    if (is_code) {
-      if (state_in_block(now) >= CROPLET_STATE_ENDED) *ends++ = now;
-    } else if (span->guessed && croplet_lane_bit(now) < (span->start + span->limit) / 2) {
-      ends = span->ends;  // it was out of step: guess again
-      now = lane_at(0, croplet_lane_bit(now) + 1);
-    } else {
-      span->bad_code = croplet_lane_bit(now) < span->limit;
-      now = span->limit + 1;
-    }
-  }
-  bool goes_on = croplet_lane_bit(now) <= span->limit;
-  while (!goes_on && ends > span->ends && croplet_lane_bit(ends[-1]) > span->limit) ends--;
   span->count = (size_t)(ends - span->ends);
+  // A lane that stopped early may have a code with few symbols in the tables, and should not pay a burst for each.
+  if (CROPLET_UNLIKELY(now == trace[CROPLET_BURST - 2]))
+    now = restart_lane(tables, bytes, span, now, now == trace[CROPLET_BURST / 8] ? CROPLET_BURST : 1);
+  bool goes_on = croplet_lane_bit(now) <= span->limit;
+  while (!goes_on && span->count && croplet_lane_bit(span->ends[span->count - 1]) > span->limit) span->count--;
   *lane = now;
   return goes_on;
 }
