@@ -82,12 +82,15 @@ build() {
   cmake --build "$1" --parallel "$(nproc)" ${2:+--target} "${@:2}" >&2
 }
 
-# run_tests FOLDER [CTEST_OPTION...]: ends with the count of single tests, where ctest counts programs.
+# run_tests FOLDER [CTEST_OPTION...]: ends with the count of single tests, where ctest counts programs. A program that
+# fails without counting is one failure.
 run_tests() {
   local code=0
   ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}" || code=$?
-  sed -n 's/.*Synthesis: Tested: [0-9]* | Passing: \([0-9]*\) | Failing: \([0-9]*\).*/\1 \2/p' \
+  sed -n -e 's/^\([0-9]*\) passed, \([0-9]*\) failed$/\1 \2/p' \
+    -e 's/.*Synthesis: Tested: [0-9]* | Passing: \([0-9]*\) | Failing: \([0-9]*\).*/\1 \2/p' \
     "$1/Testing/Temporary/LastTest.log" |
-    awk '{ passed += $1; failed += $2 } END { printf "%d passed, %d failed\n", passed, failed }'
+    awk -v code="$code" '{ passed += $1; failed += $2 }
+      END { printf "%d passed, %d failed\n", passed, code && !failed ? 1 : failed }'
   return "$code"
 }
