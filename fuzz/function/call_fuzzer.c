@@ -74,7 +74,7 @@ static croplet_tf_tensor choose_tensor(choices *from, int32_t type) {
     int64_t extent = choose_number(from);
     count *= (double)(tensor.shape[axis] = extent < 0 ? 1 : extent);
   }
-  if (count > MAX_ELEMENTS) count = (double)(tensor.shape[choose(from, tensor.rank)] = 0);
+  if (tensor.rank && count > MAX_ELEMENTS) count = (double)(tensor.shape[choose(from, tensor.rank)] = 0);
 
   size_t size = croplet_tf_type_size(type);
   tensor.size_bytes = (size_t)count * size;

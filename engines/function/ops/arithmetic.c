@@ -48,11 +48,10 @@ croplet_status croplet_fn_minimum(croplet_fn_call *call) { return apply(call, MI
 
 static croplet_status check_integer_divisors(const croplet_tf_tensor *divisors, char *message) {
   static const int64_t zero = 0;
-  size_t size = croplet_tf_type_size(divisors->type);
-  for (size_t offset = 0; offset < divisors->size_bytes; offset += size)
-    if (memcmp((const char *)divisors->data + offset, &zero, size) == 0)
-      return FAIL(message, CROPLET_INVALID_ARGUMENT, "integer division by zero, at element %zu of the divisor",
-                  offset / size);
+  size_t size = croplet_tf_type_size(divisors->type), count = croplet_fn_element_count(divisors);
+  for (size_t i = 0; i < count; i++)
+    if (memcmp((const char *)divisors->data + i * size, &zero, size) == 0)
+      return FAIL(message, CROPLET_INVALID_ARGUMENT, "integer division by zero, at element %zu of the divisor", i);
   return CROPLET_OK;
 }
 
