@@ -28,6 +28,8 @@ foreach(isa IN ITEMS portable avx2)
     target_compile_definitions(${loops} PRIVATE CROPLET_FN_THESE_LOOPS=croplet_fn_loops_${isa})
     # -fopenmp-simd only reads the pragma that vectorises a loop; it needs no OpenMP runtime.
     target_compile_options(${loops} PRIVATE ${croplet_flags_${isa}} -fopenmp-simd -fno-math-errno -fno-trapping-math)
+    # Sanitizers keep those loops scalar, of which clang would warn.
+    target_compile_options(${loops} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
     list(APPEND objects $<TARGET_OBJECTS:${loops}>)
   endif()
 endforeach()
