@@ -25,31 +25,21 @@ size_t croplet_block_map_bytes(const croplet_jpeg_header *header) {
   return words * sizeof(uint32_t);
 }
 
-// Reads on through restart markers, and returns how many bytes there were. With `restarts`, it counts them and stops at
-// one that is out of order.
-static size_t unstuff_across_restarts(croplet_isa isa, croplet_stuffed_reader *reader, uint8_t *to, size_t wanted,
-                                      int *restarts) {
+// Reads on through restart markers, which are all in order in a file without faults. Returns how many bytes there were.
+static size_t unstuff_across_restarts(croplet_isa isa, croplet_stuffed_reader *reader, uint8_t *to, size_t wanted) {
   size_t done = CROPLET_SELECT(isa, croplet_unstuff)(reader, to, wanted);
   while (reader->stopped && croplet_is_restart(reader->marker)) {
-    if (restarts && reader->marker != CROPLET_RST0 + (*restarts)++ % 8) break;
     reader->stopped = false;
     done += CROPLET_SELECT(isa, croplet_unstuff)(reader, to + done, wanted - done);
   }
   return done;
 }
 
-// False if there is a stray marker, as the positions do not count the bytes after one.
-static bool set_landmarks(croplet_isa isa, const croplet_jpeg_header *header, size_t last_position,
-                          uint32_t *landmarks) {
+static void set_landmarks(croplet_isa isa, const croplet_jpeg_header *header, uint32_t *landmarks) {
   croplet_stuffed_reader reader = {.at = header->scan.data, .end = header->end};
   uint8_t bytes[LANDMARK_BYTES + CROPLET_ALIGNMENT];
-  int restarts = 0;
-  for (size_t position = 0; position <= last_position; position += LANDMARK_BYTES) {
-    *landmarks++ = (uint32_t)(reader.at - header->scan.data);
-    size_t wanted = CROPLET_MIN(LANDMARK_BYTES, last_position + 1 - position);
-    if (unstuff_across_restarts(isa, &reader, bytes, wanted, &restarts) < wanted) return false;
-  }
-  return true;
+  do *landmarks++ = (uint32_t)(reader.at - header->scan.data);
+  while (unstuff_across_restarts(isa, &reader, bytes, LANDMARK_BYTES) == LANDMARK_BYTES);
 }
 
 // False if two neighbours lie too far apart.
@@ -67,7 +57,7 @@ bool croplet_make_block_map(croplet_isa isa, const croplet_jpeg_header *header, 
   map->runs_past_end = located->runs_past_end;
   map->row_origins = memcpy(memory, located->row_origins, (size_t)scan->mcu_rows * sizeof(uint32_t));
   map->landmarks = map->row_origins + scan->mcu_rows;
-  uint32_t *words = map->landmarks + landmark_count(header), last_start = 0;
+  uint32_t *words = map->landmarks + landmark_count(header);
   bool fits = true;
   for (const croplet_scan_part *part = scan->parts; part < scan->parts + scan->part_count; part++) {
     const croplet_component_blocks *from = &located->components[part->component];
@@ -80,9 +70,9 @@ bool croplet_make_block_map(croplet_isa isa, const croplet_jpeg_header *header, 
     for (size_t row = 0; row < (size_t)from->held.rows.end; row++)
       fits &= pack_row(from->ac_starts + row * columns, (int)columns, to->anchors + row * to->anchors_per_row,
                        to->low_starts + row * columns);
-    last_start = from->ac_starts[blocks - 1];
   }
-  return fits && set_landmarks(isa, header, map->row_origins[scan->mcu_rows - 1] + last_start / 8, map->landmarks);
+  set_landmarks(isa, header, map->landmarks);
+  return fits;
 }
 
 static void unpack_row(const croplet_mapped_component *from, int row, const croplet_component_blocks *to) {
@@ -114,7 +104,7 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
   uint8_t *bits = croplet_extend_window_bits(index, size);
   if (!bits) return index->ctx->status;
   croplet_stuffed_reader reader = {.at = header->scan.data + map->landmarks[landmark], .end = header->end};
-  size_t copied = unstuff_across_restarts(index->ctx->isa, &reader, bits, size, NULL);
+  size_t copied = unstuff_across_restarts(index->ctx->isa, &reader, bits, size);
   memset(bits + copied, 0, size - copied);
 
   uint32_t shift = (uint32_t)(origin - from) * 8;

@@ -21,7 +21,7 @@ typedef struct {
 
 size_t croplet_block_map_bytes(const croplet_jpeg_header *header);
 
-// From what croplet_locate_positions found. False if stray bytes or markers among the blocks put them beyond a map.
+// From what croplet_locate_positions found. False if stray bytes among the blocks put them beyond a map.
 bool croplet_make_block_map(croplet_isa isa, const croplet_jpeg_header *header, const croplet_coefficients *located,
                             void *memory, croplet_block_map *map);
 

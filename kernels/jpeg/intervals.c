@@ -98,7 +98,12 @@ bool croplet_next_interval(croplet_intervals *intervals, croplet_interval *inter
   intervals->next_mcu = (number + 1) * length;
   interval->mcus =
       (croplet_range){number * length, end_of_needed(intervals->mcus, scan->mcu_columns, intervals->next_mcu)};
-  interval->fault = seek(intervals, number);
+  // Stray markers can be passed over, but not between two MCUs that the window needs.
+  bool follows_on = number && mcu == intervals->needed_end;
+  intervals->needed_end = interval->mcus.end;
+  interval->fault = follows_on && intervals->closing.code != closing_code(number - 1)
+                        ? croplet_fault_of_stop(intervals->closing.code)
+                        : seek(intervals, number);
   if (!interval->fault && start_is_in_doubt(intervals)) interval->fault = CROPLET_FAULT_RESTART;
   interval->data = (croplet_stuffed_reader){.at = intervals->start, .end = intervals->end};
   return true;

@@ -11,6 +11,7 @@ typedef struct {
   croplet_isa isa;
   croplet_rect mcus;  // the window's
   int next_mcu;       // the first after the intervals handed out so far
+  int needed_end;     // one past the last of those that the window needs
 
   int number;  // of the interval that starts at `start`
   const uint8_t *start;

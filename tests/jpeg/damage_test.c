@@ -116,6 +116,22 @@ static void check_restart_faults(jpeg_scans scans) {
 Test(jpeg_damage, restart_intervals_contain_it) { check_restart_faults(SCANS_ONE); }
 Test(jpeg_damage, restart_intervals_contain_it_in_progressive_files) { check_restart_faults(SCANS_PROGRESSIVE); }
 
+Test(jpeg_damage, a_stray_marker_between_intervals_counts_only_for_windows_that_span_it) {
+  specimen made = make_specimen((jpeg_recipe){.height = 32, .width = 64, .restart_interval = 8});
+  const char stray[500] = "\xFF\xD5";
+  jpeg_file damaged =
+      splice(made.file, find_marker(made.file, 0xD2, find_scan_data(made.file)), 0, stray, sizeof stray);
+  cr_assert_eq(require_damage(damaged, &made.intact, all_of(&made.intact), "out of order"), 24);
+  croplet_opened_jpeg *opened;
+  cr_assert_eq(croplet_open_jpeg(ctx, damaged.bytes, damaged.size, &opened), CROPLET_OK);
+  croplet_window below = {24, 0, 8, 64};
+  require_slice(crop(damaged, below, NULL), &made.intact, below, "below the marker");
+  require_slice(crop_from(damaged, opened, below, NULL), &made.intact, below, "opened, below the marker");
+  croplet_close_jpeg(opened);
+  free(damaged.bytes);
+  free_specimen(made);
+}
+
 Test(jpeg_damage, a_marker_lost_among_thousands_does_not_shift_the_window) {
   specimen made = make_specimen((jpeg_recipe){.height = 600, .width = 600, .restart_interval = 1});
   jpeg_file damaged = splice(made.file, find_marker(made.file, 0xD4, made.file.size / 3), 2, "", 0);

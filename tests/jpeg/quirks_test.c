@@ -57,13 +57,6 @@ Test(jpeg_quirks, stray_and_fill_bytes) {
   free(zeros);
 }
 
-Test(jpeg_quirks, a_stray_marker_between_intervals_does_not_shift_an_opened_file) {
-  size_t last = find_marker(clean, 0xD0, at_marker(0xD7));
-  jpeg_file stray = EDITED(last, 0, "\xFF\xD3");
-  accept(splice(stray, last + 2, 0, (char[500]){0}, 500), "bytes after a stray marker");
-  free(stray.bytes);
-}
-
 Test(jpeg_quirks, odd_headers) {
   accept(EDITED(at_marker(0xC4), at_marker(0xDD) - at_marker(0xC4), ""), "no Huffman tables");
   accept(EDITED(find_scan_data(clean) - 3, 3, "\x00\x00\x11"), "odd scan parameters");
