@@ -66,5 +66,13 @@ ROWS = [
         1.5,
         "--threads 2 --only restarts",
     ),
+    Row(
+        "threads-patch",
+        "One photo without restart markers, `patch`, 2 threads",
+        "photos",
+        "patch",
+        0,
+        f"--threads 2 {NO_RESTARTS}",
+    ),
     Row("threads-small", "One 64x64 file, `train`, 2 threads", "thumbnails", "train", 1, "--threads 2"),
 ]

@@ -36,6 +36,7 @@ void croplet_begin_call(croplet_context *ctx) {
 
 croplet_status croplet_end_call(croplet_context *ctx, croplet_status status) {
   croplet_trim_scratch(ctx);
+  croplet_trim_idle_workers(ctx);
   ctx->status = status;
   if (status == CROPLET_OK) ctx->message[0] = '\0';
   return status;

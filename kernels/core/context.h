@@ -16,6 +16,7 @@ struct croplet_context {
   croplet_pool_run *pool_run;
   void *pool;
   croplet_context *workers;  // `threads` single-threaded contexts, made by the first parallel call
+  int workers_in_call, workers_in_last_call;
 
   croplet_scratch_buffer scratch[CROPLET_SCRATCH_COUNT];
   uint64_t call_memory_bytes;

@@ -37,11 +37,18 @@ int croplet_usable_threads(const croplet_context *ctx) {
   return ctx->threads > 1 && (ctx->pool_run || can_start_threads()) ? ctx->threads : 1;
 }
 
+void croplet_trim_idle_workers(croplet_context *ctx) {
+  for (int i = ctx->workers_in_call; i < ctx->workers_in_last_call; i++) croplet_trim_scratch(&ctx->workers[i]);
+  ctx->workers_in_last_call = ctx->workers_in_call;
+  ctx->workers_in_call = 0;
+}
+
 void croplet_release_workers(croplet_context *ctx) {
   if (!ctx->workers) return;
   for (int i = 0; i < ctx->threads; i++) croplet_release_scratch(&ctx->workers[i]);
   free(ctx->workers);
   ctx->workers = NULL;
+  ctx->workers_in_call = ctx->workers_in_last_call = 0;
 }
 
 croplet_status croplet_context_set_pool(croplet_context *ctx, croplet_pool_run *run, void *pool, int threads) {
@@ -92,6 +99,7 @@ static void run_tasks(loop *self, croplet_context *worker) {
 static void run_worker(void *argument, size_t i) {
   loop *self = argument;
   run_tasks(self, &self->workers[i]);
+  // Items of a batch have ended their own calls.
   if (self->workers[i].call_memory_bytes) croplet_trim_scratch(&self->workers[i]);
 }
 
@@ -117,6 +125,7 @@ croplet_status croplet_parallel_for(croplet_context *ctx, int threads, size_t co
   if ((size_t)threads > count) threads = (int)count;
   if (threads > 1 && prepare_workers(ctx, threads)) {
     self.workers = ctx->workers;
+    ctx->workers_in_call = CROPLET_MAX(ctx->workers_in_call, threads);
     if (ctx->pool_run)
       ctx->pool_run(ctx->pool, (size_t)threads, run_worker, &self);
     else
@@ -160,7 +169,7 @@ croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, i
     return croplet_end_call(ctx, checked);
   }
   croplet_parallel_for(ctx, threads, batch.count, run_item, &(batch_call){batch, task, argument});
-  if (ctx->workers && batch.count > 1) croplet_trim_scratch(ctx);
+  if (ctx->workers_in_call) croplet_end_call(ctx, CROPLET_OK);  // otherwise each item was a call on `ctx`
   for (size_t i = 0; i < batch.count; i++) {
     croplet_status status;
     memcpy(&status, field_of(&batch, i, batch.status_offset), sizeof status);

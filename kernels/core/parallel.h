@@ -31,6 +31,9 @@ typedef struct {
 croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, int threads, croplet_batch batch,
                                  croplet_task *task, void *argument);
 
+// Ends a call for the workers that it did not use, so that they let go of an earlier one's large buffers.
+void croplet_trim_idle_workers(croplet_context *ctx);
+
 void croplet_release_workers(croplet_context *ctx);
 
 #endif

@@ -5,6 +5,7 @@
 #include "jpeg/pixels.h"
 #include "jpeg/scans.h"
 #include "jpeg/sequential.h"
+#include "jpeg/split.h"
 
 static croplet_status check_output(croplet_context *ctx, const croplet_image *image) {
   size_t row_bytes = (size_t)image->width * (size_t)image->channels, stride = croplet_row_stride(image), needed;
@@ -71,9 +72,13 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
                                      const croplet_jpeg_attrs *attrs, croplet_image *image) {
   croplet_plan plan;
   CROPLET_TRY(croplet_prepare_window(ctx, header, window, attrs, image, &plan));
+  ctx->jpeg_source = croplet_choose_source(header);
+  if (ctx->jpeg_source == CROPLET_SOURCE_LOCATED && croplet_decode_split(ctx, header, &plan, image)) {
+    image->exact_rows = image->height;
+    return CROPLET_OK;
+  }
   croplet_coefficients coefficients;
   croplet_faults faults = {0};
-  ctx->jpeg_source = croplet_choose_source(header);
   CROPLET_TRY(croplet_source_function(ctx->jpeg_source)(ctx, header, &plan, &coefficients, &faults));
   image->exact_rows = croplet_count_exact_rows(&faults, &plan);
   croplet_range rows = plan.window.rows;

@@ -16,8 +16,7 @@ enum {
 typedef struct {
   const croplet_plan *plan;
   const croplet_coefficients *coefficients;
-  croplet_range rows;
-  int band_rows;
+  croplet_row_bands bands;
   uint8_t *pixels;
   size_t row_stride;
 } rendering;
@@ -152,8 +151,7 @@ static void render_rows(workspace *space, const croplet_plan *plan, croplet_rang
 static croplet_status render_band(croplet_context *worker, size_t index, void *argument) {
   const rendering *job = argument;
   const croplet_plan *plan = job->plan;
-  int top = (job->rows.first / job->band_rows + (int)index) * job->band_rows;
-  croplet_range rows = {CROPLET_MAX(top, job->rows.first), CROPLET_MIN(top + job->band_rows, job->rows.end)};
+  croplet_range rows = croplet_band_rows(job->bands, index);
   workspace space;
   space.isa = worker->isa;
   for (int c = 0; c < plan->plane_count; c++) start_reader(&space.readers[c], space.isa, job, c, rows);
@@ -172,19 +170,22 @@ static croplet_status render_band(croplet_context *worker, size_t index, void *a
   return CROPLET_OK;
 }
 
-croplet_status croplet_render(croplet_context *ctx, const croplet_plan *plan, const croplet_coefficients *coefficients,
-                              croplet_range rows, uint8_t *pixels, size_t row_stride) {
-  if (!croplet_length(rows)) return CROPLET_OK;
-  rendering job = {plan, coefficients, rows, rows.end, NULL, row_stride};
-  job.pixels = pixels;
+// Smooth planes decode the block rows at a band's edges twice, so bands are no shorter than balance needs.
+croplet_row_bands croplet_divide_rows(const croplet_context *ctx, const croplet_plan *plan, croplet_range rows,
+                                      int bands_per_thread) {
   size_t blocks = 0;
   for (int c = 0; c < plan->plane_count; c++) blocks += croplet_area(plan->planes[c].blocks);
   int shares = (int)(blocks / MIN_THREAD_BLOCKS), usable = croplet_usable_threads(ctx);
-  if (shares < 2 || usable < 2) return render_band(ctx, 0, &job);
+  if (shares < 2 || usable < 2) return (croplet_row_bands){rows, rows.end, 1};
+  int wanted = CROPLET_MIN(shares, usable * bands_per_thread);
+  int height = CROPLET_ROUND_UP(CROPLET_CEIL_DIV(croplet_length(rows), wanted), BAND_ALIGNMENT);
+  return (croplet_row_bands){rows, height, croplet_length(croplet_coarsen(rows, height))};
+}
 
-  // Smooth planes decode the block rows at a band's edges twice, so bands are no shorter than balance needs.
-  int bands = CROPLET_MIN(shares, usable * BANDS_PER_THREAD);
-  job.band_rows = CROPLET_ROUND_UP(CROPLET_CEIL_DIV(croplet_length(rows), bands), BAND_ALIGNMENT);
-  return croplet_parallel_for(ctx, shares, (size_t)croplet_length(croplet_coarsen(rows, job.band_rows)), render_band,
-                              &job);
+croplet_status croplet_render(croplet_context *ctx, const croplet_plan *plan, const croplet_coefficients *coefficients,
+                              croplet_range rows, uint8_t *pixels, size_t row_stride) {
+  if (!croplet_length(rows)) return CROPLET_OK;
+  rendering job = {plan, coefficients, croplet_divide_rows(ctx, plan, rows, BANDS_PER_THREAD), NULL, row_stride};
+  job.pixels = pixels;
+  return croplet_parallel_for(ctx, job.bands.count, (size_t)job.bands.count, render_band, &job);
 }

@@ -117,6 +117,7 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
   size_t data_bytes = (size_t)(self->header->end - self->header->scan.data);
   int usable = croplet_usable_threads(ctx), threads = CROPLET_MIN(usable, CROPLET_MAX_LOCATING_THREADS);
   if (data_bytes < 2 * CROPLET_PIECE_BYTES) threads = 1;
+  self->index.threads = threads;
   self->capacity = (size_t)threads * CROPLET_PIECE_BYTES;
   self->buffer =
       croplet_scratch(ctx, CROPLET_SCRATCH_PIECE, sizeof *self->buffer + self->capacity + CROPLET_LANE_OVERREAD);

@@ -1,6 +1,10 @@
 #include "jpeg/window_index.h"
 
+#include "core/parallel.h"
 #include "jpeg/dc.h"
+#include "jpeg/locate.h"
+
+enum { MIN_THREAD_BLOCKS = 4 << 10 };
 
 croplet_status croplet_start_window_index(croplet_window_index *index, croplet_context *ctx,
                                           const croplet_jpeg_header *header, const croplet_scan_tables *tables,
@@ -8,6 +12,7 @@ croplet_status croplet_start_window_index(croplet_window_index *index, croplet_c
   const croplet_scan *scan = &header->scan;
   croplet_rect mcus = croplet_needed_mcus(plan, scan);
   *index = (croplet_window_index){.ctx = ctx,
+                                  .threads = 1,
                                   .scan = scan,
                                   .tables = tables,
                                   .mcus = mcus,
@@ -51,23 +56,57 @@ uint8_t *croplet_extend_window_bits(croplet_window_index *index, size_t size) {
   return bits + kept;
 }
 
-// MCUs that lie wholly outside the window, or inside it from `row` and `column` on.
-static void read_dc(croplet_window_index *self, croplet_block_run run, bool inside, int row, int column,
-                    uint32_t bit_offset) {
-  for (int p = 0; p < self->scan->part_count; p++, run.starts += run.h * run.v) {
-    const croplet_scan_part *part = &self->scan->parts[p];
-    run.h = part->h;
-    run.v = part->v;
-    run.tables = self->tables->part_pairs[p];
-    if (part->component >= self->plane_count) continue;
-    uint16_t *dc = &self->dc[part->component];
-    if (inside) {
-      const croplet_component_blocks *to = &self->coefficients->components[part->component];
-      size_t first = croplet_block_index(to, row * part->v, column * part->h);
-      *dc = CROPLET_SELECT(self->ctx->isa, croplet_record_blocks)(&run, *dc, bit_offset, to, first);
-    } else {
-      *dc += CROPLET_SELECT(self->ctx->isa, croplet_sum_dc)(&run);
-    }
+// Narrows a run of MCUs to one part's blocks. False if the plan does not use that component.
+static bool select_part(const croplet_window_index *self, int p, croplet_block_run *run) {
+  run->starts += run->h * run->v;
+  run->h = self->scan->parts[p].h;
+  run->v = self->scan->parts[p].v;
+  run->tables = self->tables->part_pairs[p];
+  return self->scan->parts[p].component < self->plane_count;
+}
+
+static void add_dc(const croplet_window_index *self, croplet_block_run run, uint16_t *dc) {
+  for (int p = 0; p < self->scan->part_count; p++)
+    if (select_part(self, p, &run)) dc[p] += CROPLET_SELECT(self->ctx->isa, croplet_sum_dc)(&run);
+}
+
+typedef struct {
+  const croplet_window_index *index;
+  croplet_block_run run;
+  size_t shares;
+  uint16_t sums[CROPLET_MAX_LOCATING_THREADS][CROPLET_MAX_COMPONENTS];
+} shared_sum;
+
+static croplet_status add_share(croplet_context *worker, size_t share, void *argument) {
+  (void)worker;
+  shared_sum *self = argument;
+  croplet_block_run run = self->run;
+  size_t first = run.mcus * share / self->shares;
+  run.starts += first * run.mcu_blocks;
+  run.mcus = run.mcus * (share + 1) / self->shares - first;
+  add_dc(self->index, run, self->sums[share]);
+  return CROPLET_OK;
+}
+
+// MCUs outside the window only move the predictors on.
+static void pass_mcus(croplet_window_index *self, croplet_block_run run) {
+  size_t shares = CROPLET_MIN(run.mcus * run.mcu_blocks / MIN_THREAD_BLOCKS, (size_t)self->threads);
+  if (shares < 2) {
+    add_dc(self, run, self->dc);
+    return;
+  }
+  shared_sum sum = {self, run, shares, {{0}}};
+  croplet_parallel_for(self->ctx, self->threads, shares, add_share, &sum);
+  for (size_t share = 0; share < shares; share++)
+    for (int p = 0; p < self->scan->part_count; p++) self->dc[p] += sum.sums[share][p];
+}
+
+static void record_mcus(croplet_window_index *self, croplet_block_run run, int row, int column, uint32_t bit_offset) {
+  for (int p = 0; p < self->scan->part_count; p++) {
+    if (!select_part(self, p, &run)) continue;
+    const croplet_component_blocks *to = &self->coefficients->components[self->scan->parts[p].component];
+    size_t first = croplet_block_index(to, row * run.v, column * run.h);
+    self->dc[p] = CROPLET_SELECT(self->ctx->isa, croplet_record_blocks)(&run, self->dc[p], bit_offset, to, first);
   }
 }
 
@@ -82,7 +121,7 @@ static croplet_status keep_mcus(croplet_window_index *self, croplet_block_run ru
   }
   uint32_t *origin = &self->coefficients->row_origins[row - self->mcus.rows.first];
   if (column == self->mcus.columns.first) *origin = (uint32_t)place;
-  read_dc(self, run, true, row, column, (uint32_t)(place - *origin - first_byte) * 8);
+  record_mcus(self, run, row, column, (uint32_t)(place - *origin - first_byte) * 8);
   return CROPLET_OK;
 }
 
@@ -95,7 +134,7 @@ croplet_status croplet_index_mcus(croplet_window_index *index, croplet_range mcu
     int needed = croplet_next_needed_mcu(index->mcus, columns, mcu);
     if (needed > mcu) {
       run.mcus = (size_t)(CROPLET_MIN(needed, mcus.end) - mcu);
-      read_dc(index, run, false, 0, 0, 0);
+      pass_mcus(index, run);
     } else {
       int row = mcu / columns, column = mcu % columns;
       run.mcus = (size_t)CROPLET_MIN(wanted.end - column, mcus.end - mcu);

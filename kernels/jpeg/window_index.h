@@ -7,6 +7,7 @@
 
 typedef struct {
   croplet_context *ctx;
+  int threads;  // at most CROPLET_MAX_LOCATING_THREADS
   const croplet_scan *scan;
   const croplet_scan_tables *tables;
   croplet_rect mcus;
@@ -17,7 +18,7 @@ typedef struct {
   bool positions_only;
   size_t bytes_kept;
 
-  uint16_t dc[CROPLET_MAX_COMPONENTS];  // the predictors, which the caller clears at each restart
+  uint16_t dc[CROPLET_MAX_COMPONENTS];  // each part's predictor, which the caller clears at each restart
 } croplet_window_index;
 
 // Lays out the arrays of `coefficients` for the plan's MCUs, in the context's scratch.

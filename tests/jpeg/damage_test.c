@@ -132,6 +132,22 @@ Test(jpeg_damage, a_stray_marker_between_intervals_counts_only_for_windows_that_
   free_specimen(made);
 }
 
+Test(jpeg_damage, threads_that_split_a_file_miss_no_stray_marker) {
+  specimen made =
+      make_specimen((jpeg_recipe){.height = 512, .width = 1024, .restart_interval = 32, .content = CONTENT_FLAT});
+  croplet_context_set_pool(ctx, NULL, NULL, 2);
+  require_slice(crop(made.file, CROPLET_WHOLE_IMAGE, NULL), &made.intact, all_of(&made.intact), "intact");
+  size_t marker = find_scan_data(made.file);
+  for (int row = 16; row < 512; row += 16) {
+    marker = find_marker(made.file, 0xD7, marker + 1);
+    jpeg_file damaged = splice(made.file, marker, 0, "\xFF\xD2", 2);
+    outcome got = crop(damaged, CROPLET_WHOLE_IMAGE, NULL);
+    REQUIRE(got.status == CROPLET_CORRUPT && got.image.exact_rows == row, "row %d", row);
+    free(damaged.bytes);
+  }
+  free_specimen(made);
+}
+
 Test(jpeg_damage, a_marker_lost_among_thousands_does_not_shift_the_window) {
   specimen made = make_specimen((jpeg_recipe){.height = 600, .width = 600, .restart_interval = 1});
   jpeg_file damaged = splice(made.file, find_marker(made.file, 0xD4, made.file.size / 3), 2, "", 0);

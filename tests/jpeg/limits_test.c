@@ -9,7 +9,10 @@ JPEG_SUITE(jpeg_limits);
 
 static size_t scratch_bytes(void) {
   size_t total = 0;
-  for (int slot = 0; slot < CROPLET_SCRATCH_COUNT; slot++) total += ctx->scratch[slot].capacity;
+  for (int slot = 0; slot < CROPLET_SCRATCH_COUNT; slot++) {
+    total += ctx->scratch[slot].capacity;
+    for (int i = 0; ctx->workers && i < ctx->threads; i++) total += ctx->workers[i].scratch[slot].capacity;
+  }
   return total;
 }
 
@@ -112,6 +115,19 @@ Test(jpeg_limits, a_huge_file_keeps_its_scratch_only_while_others_like_it_follow
   cr_assert_eq(allocations_made(), before);
   cr_assert_eq(crop(small, CROPLET_WHOLE_IMAGE, &attrs).status, CROPLET_OK);
   cr_assert_lt(scratch_bytes(), 8 << 20);
+
+  croplet_context_set_pool(ctx, NULL, NULL, 2);
+  croplet_jpeg_item items[2];
+  for (int i = 0; i < 2; i++)
+    items[i] = (croplet_jpeg_item){.bytes = huge.bytes,
+                                   .size = huge.size,
+                                   .window = CROPLET_WHOLE_IMAGE,
+                                   .image = {.pixels = malloc(500 * 600), .capacity = 500 * 600}};
+  cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, items, 2, &attrs), CROPLET_OK);
+  size_t after_batch = scratch_bytes();
+  cr_assert_eq(crop(small, CROPLET_WHOLE_IMAGE, &attrs).status, CROPLET_OK);
+  cr_assert_lt(scratch_bytes() + (9 << 20), after_batch);
+  for (int i = 0; i < 2; i++) free(items[i].image.pixels);
   free(small.bytes);
   free(huge.bytes);
 }
