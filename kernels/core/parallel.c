@@ -21,7 +21,7 @@ static void run_on_openmp(size_t count, void (*job)(void *, size_t), void *argum
 #ifndef __clang__
 // A forked child inherits libgomp's record of idle threads but not the threads, and would wait for them for ever.
 // Dismissing them first lets parent and child each start their own. LLVM's runtime handles fork itself.
-static void dismiss_idle_threads(void) { omp_pause_resource(omp_pause_soft, omp_get_initial_device()); }
+static void dismiss_idle_threads(void) { omp_pause_resource_all(omp_pause_soft); }
 __attribute__((constructor)) static void watch_for_fork(void) { pthread_atfork(dismiss_idle_threads, NULL, NULL); }
 #endif
 

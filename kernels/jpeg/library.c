@@ -38,9 +38,13 @@ static int padded_columns(const croplet_component *component) {
 
 static jvirt_barray_ptr request_array(j_common_ptr common, int pool, boolean zeroed, JDIMENSION columns,
                                       JDIMENSION rows, JDIMENSION rows_at_once) {
-  (void)pool, (void)zeroed, (void)columns, (void)rows, (void)rows_at_once;
+  (void)pool, (void)zeroed, (void)rows, (void)rows_at_once;
   session *self = (session *)common;
-  return (jvirt_barray_ptr)&self->coefficients->components[self->arrays_requested++];
+  const croplet_frame *frame = &self->header->frame;
+  int c = self->arrays_requested++;
+  // The rows were sized from croplet's reading of the headers, and must fit libjpeg-turbo's.
+  if (c >= frame->component_count || (int)columns != padded_columns(&frame->components[c])) longjmp(self->stop, FAILED);
+  return (jvirt_barray_ptr)&self->coefficients->components[c];
 }
 
 static JBLOCKARRAY access_array(j_common_ptr common, jvirt_barray_ptr array, JDIMENSION first_row, JDIMENSION count,
