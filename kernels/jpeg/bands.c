@@ -1,6 +1,6 @@
 #include "jpeg/bands.h"
 
-static void prepare_code(croplet_band_code *code, croplet_huffman_spec spec) {
+static void prepare_code(croplet_band_code *code, const croplet_huffman_spec *spec) {
   croplet_derive_huffman_code(spec, &code->code);
   size_t at = 0;
   for (unsigned index = 0; index < code->code.codes_up_to[CROPLET_BAND_PEEK]; index++) {
@@ -17,8 +17,8 @@ void CROPLET_THIS_ISA(croplet_prepare_bands)(croplet_bands *bands, const croplet
   const croplet_scan *scan = bands->scan = &header->scan;
   bands->progressive = header->frame.progressive;
   for (int p = 0; p < scan->part_count; p++) {
-    if (croplet_scan_uses_dc_table(scan)) prepare_code(&bands->dc[p], header->dc_tables[scan->parts[p].dc_slot]);
-    if (croplet_scan_uses_ac_table(scan)) prepare_code(&bands->ac[p], header->ac_tables[scan->parts[p].ac_slot]);
+    if (croplet_scan_uses_dc_table(scan)) prepare_code(&bands->dc[p], &header->dc_tables[scan->parts[p].dc_slot]);
+    if (croplet_scan_uses_ac_table(scan)) prepare_code(&bands->ac[p], &header->ac_tables[scan->parts[p].ac_slot]);
   }
 }
 

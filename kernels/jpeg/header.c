@@ -50,9 +50,9 @@ static croplet_color_space infer_color_space(const croplet_jpeg_header *header) 
 
 static croplet_status check_huffman_table(croplet_context *ctx, croplet_huffman_spec *tables, int slot, bool is_dc) {
   // Motion JPEG frames leave the standard tables out.
-  if (slot < 2 && !tables[slot].bytes) tables[slot] = (is_dc ? croplet_standard_dc : croplet_standard_ac)[slot];
-  bool exists = slot < CROPLET_TABLE_SLOTS && tables[slot].bytes;
-  if (exists && croplet_huffman_spec_is_valid(tables[slot], is_dc)) return CROPLET_OK;
+  if (slot < 2 && !tables[slot].size) tables[slot] = (is_dc ? croplet_standard_dc : croplet_standard_ac)[slot];
+  bool exists = slot < CROPLET_TABLE_SLOTS && tables[slot].size;
+  if (exists && croplet_huffman_spec_is_valid(&tables[slot], is_dc)) return CROPLET_OK;
   return croplet_fail(ctx, CROPLET_CORRUPT, "%s Huffman table %d is %s", is_dc ? "DC" : "AC", slot,
                       exists ? "invalid" : "missing");
 }
@@ -61,7 +61,7 @@ croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_head
   const croplet_scan *scan = &header->scan;
   for (const croplet_scan_part *part = scan->parts; part < scan->parts + scan->part_count; part++) {
     int slot = header->frame.components[part->component].quant_slot;
-    if (slot >= CROPLET_TABLE_SLOTS || !header->quant_tables[slot])
+    if (slot >= CROPLET_TABLE_SLOTS || !header->has_quant_table[slot])
       return croplet_fail(ctx, CROPLET_CORRUPT, "quantisation table %d is missing", slot);
     if (header->frame.arithmetic) continue;
     if (croplet_scan_uses_dc_table(scan)) CROPLET_TRY(check_huffman_table(ctx, header->dc_tables, part->dc_slot, true));
@@ -92,13 +92,21 @@ croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_fra
                       frame->width, pixels, ctx->limits.max_pixels);
 }
 
+static void start_header(croplet_jpeg_header *header, const uint8_t *bytes, size_t size) {
+  memset(header, 0, offsetof(croplet_jpeg_header, quant_tables));
+  for (int slot = 0; slot < CROPLET_TABLE_SLOTS; slot++)
+    header->dc_tables[slot].size = header->ac_tables[slot].size = 0;
+  header->bytes = bytes;
+  header->end = bytes + size;
+}
+
 croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes, size_t size,
                                         croplet_jpeg_header *header) {
   if (!bytes && size) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "bytes is null, but size is %zu", size);
   if (size > INT32_MAX)
     return croplet_fail(ctx, CROPLET_OVER_LIMIT, "the input has %zu bytes; the most allowed is %d", size, INT32_MAX);
   CROPLET_TRY(check_signature(ctx, bytes, size));
-  *header = (croplet_jpeg_header){.bytes = bytes, .end = (const uint8_t *)bytes + size};
+  start_header(header, bytes, size);
   CROPLET_TRY(croplet_read_next_scan(ctx, header->bytes + 2, header));
   if (!header->scan.data) return croplet_fail(ctx, CROPLET_CORRUPT, "the end marker comes before any image data");
   header->color_space = infer_color_space(header);

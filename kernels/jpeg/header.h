@@ -3,6 +3,7 @@
 #define CROPLET_JPEG_HEADER_H
 
 #include <croplet/jpeg.h>
+#include <stdatomic.h>
 
 #include "core/context.h"
 #include "jpeg/huffman.h"
@@ -29,6 +30,13 @@ enum {
 };
 
 CROPLET_INLINE bool croplet_is_restart(int marker) { return (marker & ~7) == CROPLET_RST0; }
+
+// Whatever is checked and then trusted is first copied out of the file with this. The fence keeps the compiler from
+// reading the file again in place of the copy.
+CROPLET_INLINE void croplet_copy_input(void *to, const uint8_t *from, size_t size) {
+  memcpy(to, from, size);
+  atomic_signal_fence(memory_order_seq_cst);
+}
 
 typedef struct {
   int id, quant_slot;
@@ -59,17 +67,21 @@ typedef struct {
   int restart_interval;  // in MCUs, or 0
 } croplet_scan;
 
-// The file as far as one scan's header. Tables point into the file, so a copy is cheap and can read on by itself.
+// The file as far as one scan's header. A copy can read on by itself. Another thread may change the file at any time,
+// so everything that was checked is held here, and only the entropy-coded data is left to be read from the file.
 typedef struct {
   const uint8_t *bytes, *end;
   croplet_frame frame;
   croplet_scan scan;
-  croplet_huffman_spec dc_tables[CROPLET_TABLE_SLOTS], ac_tables[CROPLET_TABLE_SLOTS];
-  const uint8_t *quant_tables[CROPLET_TABLE_SLOTS];  // each at the byte that gives its precision
   bool has_jfif, has_adobe;
   int adobe_transform;
   int orientation;  // 0 until an EXIF segment has been seen
   croplet_color_space color_space;
+  bool has_quant_table[CROPLET_TABLE_SLOTS];
+
+  // The tables come last, because they are too large to clear for every file.
+  uint16_t quant_tables[CROPLET_TABLE_SLOTS][64];  // in zigzag order
+  croplet_huffman_spec dc_tables[CROPLET_TABLE_SLOTS], ac_tables[CROPLET_TABLE_SLOTS];
 } croplet_jpeg_header;
 
 // Reads up to the first scan's data, and refuses whatever those bytes rule out.

@@ -5,21 +5,21 @@ const uint8_t croplet_natural_order[64 + 16] = {
     6,  7,  14, 21, 28, 35, 42, 49, 56, 57, 50, 43, 36, 29, 22, 15, 23, 30, 37, 44, 51, 58, 59, 52, 45, 38, 31,
     39, 46, 53, 60, 61, 54, 47, 55, 62, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63, 63};
 
-bool croplet_huffman_spec_is_valid(croplet_huffman_spec spec, bool is_dc) {
+bool croplet_huffman_spec_is_valid(const croplet_huffman_spec *spec, bool is_dc) {
   uint32_t used = 0;
   for (int length = 1; length <= CROPLET_MAX_CODE_BITS; length++)
-    used += (uint32_t)spec.bytes[length - 1] << (CROPLET_MAX_CODE_BITS - length);
+    used += (uint32_t)spec->bytes[length - 1] << (CROPLET_MAX_CODE_BITS - length);
   if (used >> CROPLET_MAX_CODE_BITS) return false;
-  for (size_t i = CROPLET_MAX_CODE_BITS; is_dc && i < spec.size; i++)
-    if (spec.bytes[i] > 15) return false;
+  for (size_t i = CROPLET_MAX_CODE_BITS; is_dc && i < spec->size; i++)
+    if (spec->bytes[i] > 15) return false;
   return true;
 }
 
-void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code *code) {
+void croplet_derive_huffman_code(const croplet_huffman_spec *spec, croplet_huffman_code *code) {
   unsigned next_code = 0, count = 0;
   code->limit[0] = code->codes_up_to[0] = code->index_bias[0] = 0;
   for (unsigned length = 1; length <= CROPLET_MAX_CODE_BITS; length++, next_code *= 2) {
-    unsigned of_length = spec.bytes[length - 1];
+    unsigned of_length = spec->bytes[length - 1];
     code->index_bias[length] = (uint8_t)(count - next_code);
     memset(code->lengths + count, (int)length, of_length);
     next_code += of_length;
@@ -32,5 +32,5 @@ void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code
     while (length < CROPLET_MAX_CODE_BITS && lowest >= code->limit[length]) length++;
     code->shortest_after_ones[ones] = (uint8_t)length;
   }
-  memcpy(code->symbols, spec.bytes + CROPLET_MAX_CODE_BITS, count);
+  memcpy(code->symbols, spec->bytes + CROPLET_MAX_CODE_BITS, count);
 }

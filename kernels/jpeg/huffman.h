@@ -13,10 +13,10 @@ enum {
   CROPLET_SIXTEEN_ZEROS = 0xF0,  // the one AC symbol of size 0 that does not end a block
 };
 
-// A table as a DHT segment writes it: 16 counts, then that many symbols.
+// A copy of a table as a DHT segment writes it: 16 counts, then that many symbols.
 typedef struct {
-  const uint8_t *bytes;  // NULL if the slot is empty
-  size_t size;
+  size_t size;                                 // 0 if the slot is empty
+  uint8_t bytes[CROPLET_MAX_CODE_BITS + 256];  // unset past `size`
 } croplet_huffman_spec;
 
 // For luminance and chrominance.
@@ -32,10 +32,10 @@ typedef struct {
 } croplet_huffman_code;
 
 // False for what libjpeg-turbo refuses: more codes than fit, a code of all ones, or a DC symbol over 15.
-bool croplet_huffman_spec_is_valid(croplet_huffman_spec spec, bool is_dc);
+bool croplet_huffman_spec_is_valid(const croplet_huffman_spec *spec, bool is_dc);
 
 // `spec` must be valid.
-void croplet_derive_huffman_code(croplet_huffman_spec spec, croplet_huffman_code *code);
+void croplet_derive_huffman_code(const croplet_huffman_spec *spec, croplet_huffman_code *code);
 
 // At least 57 bits from `bit` on, left-justified.
 CROPLET_INLINE uint64_t croplet_peek_bits(const uint8_t *bytes, size_t bit) {

@@ -41,10 +41,11 @@ static croplet_status read_frame(croplet_context *ctx, int marker, segment body,
                      : (marker & PROCESS) == LOSSLESS                 ? "lossless JPEG"
                                                                       : NULL;
   if (kind) return croplet_fail(ctx, CROPLET_UNSUPPORTED, "%s is not supported", kind);
-  if (body.size < 6 || body.size != 6 + 3 * (size_t)body.bytes[5]) return fail_length(ctx, "frame", body);
+  uint8_t bytes[6 + 3 * CROPLET_MAX_COMPONENTS] = {0};
+  croplet_copy_input(bytes, body.bytes, CROPLET_MIN(body.size, sizeof bytes));
+  int precision = bytes[0], height = read_u16(bytes + 1), width = read_u16(bytes + 3), count = bytes[5];
+  if (body.size != 6 + 3 * (size_t)count) return fail_length(ctx, "frame", body);
 
-  int precision = body.bytes[0], height = read_u16(body.bytes + 1), width = read_u16(body.bytes + 3);
-  int count = body.bytes[5];
   if (precision != 8) return croplet_fail(ctx, CROPLET_UNSUPPORTED, "%d-bit JPEG is not supported", precision);
   if (!height)
     return croplet_fail(ctx, CROPLET_UNSUPPORTED, "a height of 0, left for a DNL marker to give, is not supported");
@@ -61,41 +62,56 @@ static croplet_status read_frame(croplet_context *ctx, int marker, segment body,
                            .component_count = count,
                            .progressive = (marker & PROCESS) == PROGRESSIVE,
                            .arithmetic = marker & ARITHMETIC};
-  return read_components(ctx, body.bytes + 6, frame);
+  return read_components(ctx, bytes + 6, frame);
 }
 
 static croplet_status read_huffman_tables(croplet_context *ctx, segment body, croplet_jpeg_header *header) {
   for (size_t at = 0; at < body.size;) {
-    int kind = body.bytes[at] >> 4, slot = body.bytes[at] & 15;
-    croplet_huffman_spec spec = {body.bytes + ++at, CROPLET_MAX_CODE_BITS};
-    if (spec.size > body.size - at) return fail_length(ctx, "Huffman table", body);
-    for (int i = 0; i < CROPLET_MAX_CODE_BITS; i++) spec.size += spec.bytes[i];
-    if (spec.size > body.size - at || spec.size > CROPLET_MAX_CODE_BITS + 256)
-      return fail_length(ctx, "Huffman table", body);
+    uint8_t head[1 + CROPLET_MAX_CODE_BITS];  // the class and slot, then how many codes have each length
+    if (sizeof head > body.size - at) return fail_length(ctx, "Huffman table", body);
+    croplet_copy_input(head, body.bytes + at, sizeof head);
+    at += sizeof head;
+    size_t symbols = 0;
+    for (int length = 1; length <= CROPLET_MAX_CODE_BITS; length++) symbols += head[length];
+    if (symbols > body.size - at || symbols > 256) return fail_length(ctx, "Huffman table", body);
+    int kind = head[0] >> 4, slot = head[0] & 15;
     if (kind > 1 || slot >= CROPLET_TABLE_SLOTS)
       return croplet_fail(ctx, CROPLET_CORRUPT, "a Huffman table has class %d and number %d", kind, slot);
-    (kind ? header->ac_tables : header->dc_tables)[slot] = spec;
-    at += spec.size;
+    croplet_huffman_spec *spec = &(kind ? header->ac_tables : header->dc_tables)[slot];
+    spec->size = CROPLET_MAX_CODE_BITS + symbols;
+    memcpy(spec->bytes, head + 1, CROPLET_MAX_CODE_BITS);
+    croplet_copy_input(spec->bytes + CROPLET_MAX_CODE_BITS, body.bytes + at, symbols);
+    at += symbols;
   }
   return CROPLET_OK;
 }
 
+static void copy_quantizers(uint16_t *restrict to, const uint8_t *restrict from, bool wide) {
+  if (wide)
+    for (int k = 0; k < 64; k++) to[k] = (uint16_t)read_u16(from + 2 * k);
+  else
+    for (int k = 0; k < 64; k++) to[k] = from[k];
+}
+
 static croplet_status read_quant_tables(croplet_context *ctx, segment body, croplet_jpeg_header *header) {
   for (size_t at = 0, size; at < body.size; at += size) {
-    int slot = body.bytes[at] & 15;
-    size = body.bytes[at] >> 4 ? 1 + 128 : 1 + 64;
+    uint8_t head;
+    croplet_copy_input(&head, body.bytes + at, 1);
+    int slot = head & 15;
+    bool wide = head >> 4;
+    size = wide ? 1 + 128 : 1 + 64;
     if (size > body.size - at) return fail_length(ctx, "quantisation table", body);
     if (slot >= CROPLET_TABLE_SLOTS)
       return croplet_fail(ctx, CROPLET_CORRUPT, "a quantisation table has number %d", slot);
-    header->quant_tables[slot] = body.bytes + at;
+    copy_quantizers(header->quant_tables[slot], body.bytes + at + 1, wide);
+    header->has_quant_table[slot] = true;
   }
   return CROPLET_OK;
 }
 
 void croplet_read_quantizers(const croplet_jpeg_header *header, int component, uint16_t quantizers[64]) {
-  const uint8_t *table = header->quant_tables[header->frame.components[component].quant_slot];
-  bool wide = *table++ >> 4;
-  for (int k = 0; k < 64; k++) quantizers[croplet_natural_order[k]] = wide ? read_u16(table + 2 * k) : table[k];
+  const uint16_t *table = header->quant_tables[header->frame.components[component].quant_slot];
+  for (int k = 0; k < 64; k++) quantizers[croplet_natural_order[k]] = table[k];
 }
 
 static croplet_status read_band(croplet_context *ctx, const uint8_t *bytes, bool progressive, croplet_scan *scan) {
@@ -125,13 +141,15 @@ static int find_component(const croplet_frame *frame, const croplet_scan *scan, 
 
 static croplet_status read_scan(croplet_context *ctx, segment body, const croplet_frame *frame, croplet_scan *scan) {
   if (!frame->component_count) return croplet_fail(ctx, CROPLET_CORRUPT, "a scan comes before the frame header");
-  int count = body.size ? body.bytes[0] : 0;
+  uint8_t bytes[4 + 2 * CROPLET_MAX_COMPONENTS] = {0};
+  croplet_copy_input(bytes, body.bytes, CROPLET_MIN(body.size, sizeof bytes));
+  int count = bytes[0];
   if (count < 1 || count > CROPLET_MAX_COMPONENTS || body.size != 4 + 2 * (size_t)count)
     return fail_length(ctx, "scan", body);
   scan->part_count = count;
   scan->mcu_blocks = 0;
   for (int i = 0; i < count; i++) {
-    int id = body.bytes[1 + 2 * i], slots = body.bytes[2 + 2 * i], c = find_component(frame, scan, i, id);
+    int id = bytes[1 + 2 * i], slots = bytes[2 + 2 * i], c = find_component(frame, scan, i, id);
     if (c < 0) return croplet_fail(ctx, CROPLET_CORRUPT, "a scan names an unknown or misplaced component, %d", id);
     const croplet_component *component = &frame->components[c];
     bool alone = count == 1;  // then an MCU is one block, whatever the sampling (T.81 A.2.2)
@@ -144,7 +162,7 @@ static croplet_status read_scan(croplet_context *ctx, segment body, const crople
     return croplet_fail(ctx, CROPLET_CORRUPT, "an MCU has %d blocks; the most allowed is %d", scan->mcu_blocks,
                         CROPLET_MAX_MCU_BLOCKS);
   scan->data = body.bytes + body.size;
-  return read_band(ctx, body.bytes + 1 + 2 * count, frame->progressive, scan);
+  return read_band(ctx, bytes + 1 + 2 * count, frame->progressive, scan);
 }
 
 static void read_application_data(int number, segment body, croplet_jpeg_header *header) {
@@ -201,10 +219,12 @@ croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from,
                           marker.code == CROPLET_SOI ? "a second start" : "an unknown", marker.code,
                           from - 2 - header->bytes);
 
-    if (header->end - from < 2 || header->end - from < read_u16(from))
+    uint8_t length_bytes[2] = {0};
+    if (header->end - from >= 2) croplet_copy_input(length_bytes, from, 2);
+    int length = read_u16(length_bytes);
+    if (header->end - from < CROPLET_MAX(length, 2))
       return croplet_fail(ctx, CROPLET_TRUNCATED, "the file ends among its headers, after %td bytes",
                           header->end - header->bytes);
-    int length = read_u16(from);
     if (length < 2 && !is_skippable(marker.code))
       return croplet_fail(ctx, CROPLET_CORRUPT, "segment FF%02X has a length of %d", marker.code, length);
     segment body = {from + 2, (size_t)CROPLET_MAX(length, 2) - 2};

@@ -4,7 +4,7 @@
 enum { MAX_SPEC_BYTES = CROPLET_MAX_CODE_BITS + 256 };
 
 typedef struct {
-  croplet_huffman_spec dc, ac;
+  const croplet_huffman_spec *dc, *ac;
 } code_pair;
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
 } table_cache;
 
 // The counts lead a spec and fix its size, so equal bytes over one spec's size mean equal specs.
-static bool spec_is(croplet_huffman_spec spec, const uint8_t *bytes) {
-  return !memcmp(spec.bytes, bytes, CROPLET_MAX_CODE_BITS) && !memcmp(spec.bytes, bytes, spec.size);
+static bool spec_is(const croplet_huffman_spec *spec, const uint8_t *bytes) {
+  return !memcmp(spec->bytes, bytes, CROPLET_MAX_CODE_BITS) && !memcmp(spec->bytes, bytes, spec->size);
 }
 
 static bool codes_are(code_pair codes, const uint8_t *dc, const uint8_t *ac) {
@@ -62,8 +62,8 @@ static void arrange_blocks(croplet_scan_tables *tables, const croplet_scan *scan
 
 static void build_pair(table_cache *cache, int index, code_pair codes, croplet_isa isa) {
   croplet_table_pair *pair = &cache->pairs[index];
-  memcpy(cache->keys[index][0], codes.dc.bytes, codes.dc.size);
-  memcpy(cache->keys[index][1], codes.ac.bytes, codes.ac.size);
+  memcpy(cache->keys[index][0], codes.dc->bytes, codes.dc->size);
+  memcpy(cache->keys[index][1], codes.ac->bytes, codes.ac->size);
   pair->peek = cache->scan.peek;
   croplet_derive_huffman_code(codes.dc, &pair->dc);
   croplet_derive_huffman_code(codes.ac, &pair->ac);
@@ -78,10 +78,10 @@ const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const c
   code_pair distinct[CROPLET_MAX_COMPONENTS];
   int count = 0;
   for (int part = 0; part < header->scan.part_count; part++) {
-    code_pair codes = {header->dc_tables[header->scan.parts[part].dc_slot],
-                       header->ac_tables[header->scan.parts[part].ac_slot]};
+    code_pair codes = {&header->dc_tables[header->scan.parts[part].dc_slot],
+                       &header->ac_tables[header->scan.parts[part].ac_slot]};
     int index = 0;
-    while (index < count && !codes_are(codes, distinct[index].dc.bytes, distinct[index].ac.bytes)) index++;
+    while (index < count && !codes_are(codes, distinct[index].dc->bytes, distinct[index].ac->bytes)) index++;
     if (index == count) distinct[count++] = codes;
     cache->scan.part_pairs[part] = &cache->pairs[index];
   }

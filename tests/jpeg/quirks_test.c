@@ -74,9 +74,12 @@ Test(jpeg_quirks, the_standard_tables_are_those_of_libjpeg) {
   jpeg.in_color_space = JCS_RGB;
   jpeg_set_defaults(&jpeg);
   for (int i = 0; i < 4; i++) {
-    croplet_huffman_spec ours = (i < 2 ? croplet_standard_dc : croplet_standard_ac)[i % 2];
+    const croplet_huffman_spec *ours = &(i < 2 ? croplet_standard_dc : croplet_standard_ac)[i % 2];
     const JHUFF_TBL *theirs = (i < 2 ? jpeg.dc_huff_tbl_ptrs : jpeg.ac_huff_tbl_ptrs)[i % 2];
-    cr_assert(!memcmp(ours.bytes, theirs->bits + 1, 16) && !memcmp(ours.bytes + 16, theirs->huffval, ours.size - 16));
+    size_t symbols = 0;
+    for (int length = 1; length <= 16; length++) symbols += theirs->bits[length];
+    cr_assert_eq(ours->size, 16 + symbols);
+    cr_assert(!memcmp(ours->bytes, theirs->bits + 1, 16) && !memcmp(ours->bytes + 16, theirs->huffval, symbols));
   }
   jpeg_destroy_compress(&jpeg);
 }
