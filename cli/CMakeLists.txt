@@ -11,7 +11,7 @@ target_link_libraries(croplet_png PUBLIC croplet_arrays PRIVATE PNG::PNG)
 add_executable(croplet_command
   main.c each_window.c jpeg_flags.c options.c report.c window_choice.c
   commands/crop.c commands/glimpse.c commands/info.c commands/resize.c commands/resize_tensor.c
-  io/destination.c io/inputs.c io/output.c)
+  io/destination.c io/inputs.c io/output.c io/protection.c io/temporary.c)
 target_compile_definitions(croplet_command PRIVATE _GNU_SOURCE)
 target_link_libraries(croplet_command PRIVATE croplet_static croplet_png Threads::Threads
   $<$<BOOL:${CROPLET_OPENMP}>:OpenMP::OpenMP_C>)

@@ -10,10 +10,10 @@
 void cli_complete_plan(cli_plan *plan, bool can_stack) {
   cli_require(plan->session, croplet_check_jpeg_attrs(plan->session->ctx, &plan->attrs));
   cli_check_window_choice(plan->session, &plan->windows);
-  plan->inputs = cli_list_inputs(plan->session, plan->destination.path);
+  plan->inputs = cli_list_inputs(plan->session);
   bool several = plan->inputs.several || plan->windows.tile[0] || cli_window_count(&plan->windows, NULL) > 1;
   cli_settle_destination(&plan->destination, several, can_stack);
-  if (plan->destination.is_folder) cli_name_outputs(&plan->inputs);
+  if (plan->destination.is_folder) cli_name_outputs(&plan->inputs, plan->destination.path);
 }
 
 void cli_free_plan(cli_plan *plan) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "commands/commands.h"
-#include "io/output.h"
+#include "io/temporary.h"
 
 #define COMMAND(name, summary) \
   { #name, "croplet " #name, summary, cli_##name }
@@ -59,7 +59,7 @@ static int dispatch(cli_session *session, int argc, char **argv) {
 int main(int argc, char **argv) {
   argp_err_exit_status = CLI_MISUSED;
   setvbuf(stderr, NULL, _IOLBF, 0);
-  cli_defer_signals();
+  cli_remove_temporaries_at_end();
   cli_session session = {.ctx = cli_must(croplet_context_create(1))};
   int code = dispatch(&session, argc, argv);
   croplet_context_destroy(session.ctx);

@@ -6,8 +6,8 @@
 
 #include "array/literal.h"
 #include "array/npy.h"
-#include "io/output.h"
 #include "io/paths.h"
+#include "io/protection.h"
 
 bool cli_read_array(const cli_session *session, const char *text, cli_type type, cli_array *array, cli_error *error) {
   if (strcasecmp(cli_extension(text), ".npy") != 0) return cli_parse_literal(text, type, array, error);

@@ -166,8 +166,8 @@ int cli_glimpse(cli_session *session, int argc, char **argv) {
     job.offsets = (cli_array){CLI_FLOAT32, 2, {1, 2}, cli_must(calloc(2, sizeof(float))), 2 * sizeof(float)};
   cli_settle_destination(&job.destination, job.offsets.shape[0] > 1, true);
 
-  cli_inputs inputs = cli_list_inputs(session, NULL);
-  cli_name_outputs(&inputs);
+  cli_inputs inputs = cli_list_inputs(session);
+  if (job.destination.is_folder) cli_name_outputs(&inputs, job.destination.path);
   cli_file file;
   cli_error error;
   cli_array glimpses = {0};

@@ -36,7 +36,7 @@ int cli_info(cli_session *session, int argc, char **argv) {
   croplet_jpeg_attrs attrs;
   cli_start(session, argc, argv, &(cli_syntax){"FILE_OR_FOLDER...", description, {cli_jpeg_flags(&attrs)}});
   cli_require(session, croplet_check_jpeg_attrs(session->ctx, &attrs));
-  cli_inputs inputs = cli_list_inputs(session, NULL);
+  cli_inputs inputs = cli_list_inputs(session);
   size_t described = 0;
   for (const cli_input *input = inputs.files; input < inputs.files + inputs.count; input++) {
     cli_file file;

@@ -51,15 +51,13 @@ static void flush_batch(tensor_writer *self) {
   self->count = self->file_bytes = 0;
 }
 
-static bool can_go_on(const tensor_writer *self) { return !ferror(self->stream) && !cli_interrupted(); }
-
 // An item with no bytes fails, and the library then zeroes its row.
 static void add_file(tensor_writer *self, size_t number) {
   const cli_plan *plan = &self->job->plan;
   cli_source source;
   cli_error error;
   bool readable = cli_read_source(plan->session->ctx, plan, number, &source, &error);
-  for (size_t index = 0; index < self->rows_per_file && can_go_on(self); index++) {
+  for (size_t index = 0; index < self->rows_per_file && !ferror(self->stream); index++) {
     if (self->count == (size_t)self->batch.shape[0] || self->file_bytes > BATCH_BYTES) flush_batch(self);
     croplet_window window;
     bool ok =
@@ -79,9 +77,9 @@ static cli_array stack_of(const cli_array *image, size_t count) {
 
 static bool write_rows(tensor_writer *self, const cli_array *tensor, cli_error *error) {
   cli_write_npy_header(self->stream, tensor);
-  for (size_t number = 0; number < self->job->plan.inputs.count && can_go_on(self); number++) add_file(self, number);
+  for (size_t number = 0; number < self->job->plan.inputs.count && !ferror(self->stream); number++)
+    add_file(self, number);
   flush_batch(self);
-  if (self->next_row < (size_t)tensor->shape[0]) return CLI_FAIL(error, "interrupted");
   return self->good_rows || CLI_FAIL(error, "not written, because every row failed");
 }
 
@@ -106,7 +104,8 @@ int cli_resize_into_tensor(const cli_resize_job *job) {
   cli_error error;
   cli_output output;
   cli_begin_progress(plan->inputs.count);
-  bool ok = cli_allocate_array(&self->batch, &error) && cli_open_output(path, &output, &error);
+  bool ok =
+      cli_allocate_array(&self->batch, &error) && cli_open_output(path, plan->destination.overwrite, &output, &error);
   if (ok) {
     self->stream = output.stream;
     ok = cli_close_output(&output, write_rows(self, &tensor, &error), &error);

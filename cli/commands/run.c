@@ -5,7 +5,7 @@
 #include "array/file.h"
 #include "commands/commands.h"
 #include "io/destination.h"
-#include "io/output.h"
+#include "io/protection.h"
 
 static const char description[] =
     "Runs a serialized FunctionDef or RegisterFunctionRequest without TensorFlow. A string argument names the file "

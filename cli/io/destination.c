@@ -32,6 +32,8 @@ static const cli_flag flags[] = {{"output", "PATH", CLI_CUSTOM(cli_destination, 
                                   "A .png, .ppm or .npy file, a folder, or - for standard output"},
                                  {"format", "NAME", CLI_CUSTOM(cli_destination, format, parse_format),
                                   "png, ppm or npy, where the path does not say (default png; npy for `run`)"},
+                                 {"overwrite", CLI_SWITCH(cli_destination, overwrite),
+                                  "Let results replace files in an input folder, though never an input"},
                                  {0}};
 
 cli_flag_group cli_destination_flags(cli_destination *destination) {
@@ -116,7 +118,8 @@ bool cli_save(const cli_destination *destination, const char *name, const cli_ar
   char *path = destination->is_folder ? cli_print("%s%s%s.%s", base, separator, name, format_names[destination->format])
                                       : cli_print("%s", base);
   cli_output output;
-  bool ok = (!destination->is_folder || make_parents(path, error)) && cli_open_output(path, &output, error) &&
+  bool ok = (!destination->is_folder || make_parents(path, error)) &&
+            cli_open_output(path, destination->overwrite, &output, error) &&
             cli_close_output(&output, write_array(output.stream, destination->format, array, error), error);
   free(path);
   return ok;

@@ -10,10 +10,11 @@ typedef struct {
   const char *path;
   cli_format format;
   cli_format usual_format;  // when neither the path nor a flag says; PNG if this does not either
+  int32_t overwrite;
   bool is_folder;
 } cli_destination;
 
-// --output and --format.
+// --output, --format and --overwrite.
 cli_flag_group cli_destination_flags(cli_destination *destination);
 
 // Settles the format, and whether the path is a folder: it is if it exists as one, ends in a slash, or has no known

@@ -5,8 +5,8 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "io/output.h"
 #include "io/paths.h"
+#include "io/protection.h"
 
 static void add(cli_inputs *inputs, const char *path, size_t kept, int failure) {
   size_t count = inputs->count++;
@@ -32,39 +32,30 @@ static size_t start_of_kept_part(const char *folder, bool keep_own_name) {
   return keep_own_name && !nameless ? (size_t)(name - folder) : strlen(folder) + (*name != 0);
 }
 
-static void add_folder(cli_inputs *inputs, char *folder, bool keep_own_name, const struct stat *output) {
+static void add_folder(cli_inputs *inputs, char *folder, bool keep_own_name) {
   for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/';) folder[--length] = 0;
   size_t kept = start_of_kept_part(folder, keep_own_name);
   FTS *walk = cli_must(fts_open((char *[]){folder, NULL}, FTS_LOGICAL, by_name));
   for (FTSENT *entry; (entry = fts_read(walk));) {
     bool inner = entry->fts_level > FTS_ROOTLEVEL;
-    if (inner && entry->fts_name[0] == '.') {
+    int kind = entry->fts_info;
+    if (kind == FTS_D || kind == FTS_F) cli_protect_tree(entry->fts_statp);
+    if (inner && entry->fts_name[0] == '.')
       fts_set(walk, entry, FTS_SKIP);
-    } else if (entry->fts_info == FTS_D) {
-      // fts_number marks the output folder and those under it.
-      const struct stat *status = entry->fts_statp;
-      entry->fts_number = inner && (entry->fts_parent->fts_number ||
-                                    (status->st_dev == output->st_dev && status->st_ino == output->st_ino));
-    } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
+    else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
       add(inputs, entry->fts_path, inner ? kept : 0, entry->fts_errno);
-    } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) {
-      if (has_jpeg_extension(entry->fts_name))
-        add(inputs, entry->fts_path, kept, 0);
-      else if (!entry->fts_parent->fts_number)
-        cli_protect_input(entry->fts_path);
-    }
+    else if ((kind == FTS_F || kind == FTS_SLNONE) && has_jpeg_extension(entry->fts_name))
+      add(inputs, entry->fts_path, kept, 0);
   }
   fts_close(walk);
 }
 
-cli_inputs cli_list_inputs(const cli_session *session, const char *output) {
-  struct stat output_status = {0};
-  if (output) stat(output, &output_status);
+cli_inputs cli_list_inputs(const cli_session *session) {
   cli_inputs inputs = {.several = session->operand_count > 1};
   for (size_t i = 0; i < session->operand_count; i++) {
     char *path = session->operands[i];
     if (cli_is_folder(path)) {
-      add_folder(&inputs, path, session->operand_count > 1, &output_status);
+      add_folder(&inputs, path, session->operand_count > 1);
       inputs.several = true;
     } else {
       add(&inputs, path, (size_t)(cli_base_name(path) - path), 0);
@@ -79,7 +70,23 @@ static int compare_names(const void *a, const void *b) { return strcasecmp(a, b)
 
 static void keep_name(void *name) { (void)name; }
 
-void cli_name_outputs(cli_inputs *inputs) {
+// A shell turns `crop p/*.jpg -o p` into a list of files, and p/a.png is no less the user's own for that.
+static void protect_if_it_has_inputs(const char *folder, const cli_inputs *inputs) {
+  struct stat status, parent;
+  if (stat(folder, &status)) return;
+  bool has_inputs = false;
+  for (size_t i = 0; i < inputs->count && !has_inputs; i++) {
+    const char *path = inputs->files[i].path;
+    char *parent_path = cli_print("%.*s.", (int)(cli_base_name(path) - path), path);
+    has_inputs = !cli_is_stream(path) && !stat(parent_path, &parent) && parent.st_dev == status.st_dev &&
+                 parent.st_ino == status.st_ino;
+    free(parent_path);
+  }
+  if (has_inputs) cli_protect_tree(&status);
+}
+
+void cli_name_outputs(cli_inputs *inputs, const char *folder) {
+  protect_if_it_has_inputs(folder, inputs);
   void *taken = NULL;
   for (size_t i = 0; i < inputs->count; i++) {
     cli_input *input = &inputs->files[i];

@@ -19,12 +19,12 @@ typedef struct {
 } cli_inputs;
 
 // Lists each operand or, for a folder, the JPEG files in and under it that are not hidden, in order of name. Exits if
-// there are none. It protects from outputs every file that it meets, except for earlier results in
-// the subfolder `output`, which may be NULL.
-cli_inputs cli_list_inputs(const cli_session *session, const char *output);
+// there are none. It protects those files and folders from outputs.
+cli_inputs cli_list_inputs(const cli_session *session);
 
-// Gives each input a name that no other has, even where case is ignored.
-void cli_name_outputs(cli_inputs *inputs);
+// Prepares for outputs in `folder`, which are named after the inputs. Each input gets a name that no other has, even
+// where case is ignored. If an input lies in that folder, it is protected as an input folder.
+void cli_name_outputs(cli_inputs *inputs, const char *folder);
 
 bool cli_read_input(const cli_session *session, const cli_input *input, cli_file *file, cli_error *error);
 

@@ -37,7 +37,7 @@ Test(cli_files, an_input_is_never_overwritten) {
   static const char *const ways[] = {"in.png -o in.png",    "in.png -o hard.png",    "in.png -o soft.png",
                                      "soft.png -o in.png",  "in.png -o here/in.png", "in.png -o .",
                                      "- -o in.png <in.png", "in.png -o - >>in.png"};
-  for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) FAILS("will not overwrite", CROP "%s", ways[i]);
+  for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) FAILS("among the inputs", CROP "--overwrite %s", ways[i]);
   SUCCEEDS("cmp photo.jpg in.png && cmp photo.jpg hard.png && test -L soft.png");
 
   SUCCEEDS("cat fixtures/crop_window.npy >w.npy && cat formats/uint8.npy >image.npy");
@@ -46,12 +46,65 @@ Test(cli_files, an_input_is_never_overwritten) {
   FAILS("will not overwrite", "croplet resize photo.jpg --size 2 --format npy -o photo.jpg");
 }
 
-Test(cli_files, other_files_of_an_input_folder_are_safe_but_earlier_results_are_replaced) {
-  copy_photo_to("in/a.jpg in/b.jpg");
-  SUCCEEDS("echo original >in/a.png");
-  FAILS("will not overwrite in/a.png", CROP "in -o in");
-  expect_run(0, "original", "cat in/a.png && test -f in/b.png");
-  SUCCEEDS(CROP "in -o in/out && " CROP "in -o in/out");
+Test(cli_files, a_file_under_an_input_folder_is_replaced_only_on_request) {
+  copy_photo_to("p/a.jpg");
+  SUCCEEDS(
+      "mkdir -p p/sub p/.hidden/deep away far soft hard && ln -s p/sub alias && ln -s ../away p/link && "
+      "ln -s ../../far p/.hidden/link");
+  static const char *const pictures = "p/a.png p/.a.png p/sub/a.png p/.hidden/deep/a.png away/a.png far/a.png";
+  SUCCEEDS("for path in %s; do echo original >$path; done; ln -s ../p/sub/a.png soft && ln p/sub/a.png hard", pictures);
+  static const char *const ways[] = {"p -o p",
+                                     "p -o p/sub",
+                                     "p -o p/sub/../sub",
+                                     "p -o p/new/../sub/",
+                                     "p -o alias",
+                                     "p -o alias/..",
+                                     "p -o soft",
+                                     "p -o hard",
+                                     "p -o p/link",
+                                     "p -o away",
+                                     "p -o p/.hidden/deep",
+                                     "p -o p/.hidden/link",
+                                     "alias/.. -o \"$PWD/p/sub\"",
+                                     "p/*.jpg -o p"};
+  for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+    FAILS("in an input folder; --overwrite", CROP "%s", ways[i]);
+    FAILS("in an input folder; --overwrite", "croplet resize --size 2 %s", ways[i]);
+  }
+  FAILS("--overwrite", "croplet resize p --size 2 -o p/.all.npy && croplet resize p --size 2 -o p/.all.npy");
+  FAILS("--overwrite", "cd p && croplet glimpse a.jpg --size 2 -o .");
+  FAILS("--overwrite", "mkdir p/gone && ln -s absent p/gone/a.png && " CROP "p -o p/gone");
+  SUCCEEDS("for path in %s; do echo original | cmp - $path || exit; done", pictures);
+
+  SUCCEEDS(CROP "p -o p/sub --overwrite");
+  expect_shape(load("p/sub/a.png"), CLI_UINT8, "(8, 8, 3)");
+}
+
+Test(cli_files, a_second_run_needs_the_flag_only_under_an_input_folder) {
+  copy_photo_to("p/a.jpg");
+  SUCCEEDS(CROP "p -o p/out");
+  FAILS("will not overwrite p/out/a.png, which is in an input folder; --overwrite allows it", CROP "p -o p/out");
+  for (int run = 0; run < 2; run++) {
+    SUCCEEDS(CROP "p -o p/out --overwrite && " CROP "p -o p/../out && " CROP "p -o p2 && " CROP "photo.jpg -o out");
+    SUCCEEDS("cd p && " CROP ". -o ../out && " CROP "a.jpg -o a.png");
+    SUCCEEDS("croplet resize p --size 2 --format npy -o - >p/all.npy");
+  }
+}
+
+Test(cli_files, outputs_that_are_links_to_one_file_lose_no_result_in_silence) {
+  SUCCEEDS("mkdir -p in soft hard folders/x && cp photo.jpg in/a.jpg && cp golden/grey.jpg in/b.jpg && " CROP
+           "in -o apart");
+  SUCCEEDS(": >soft/a.png && ln -s a.png soft/b.png && : >hard/a.png && ln hard/a.png hard/b.png");
+  FAILS("soft/a.png, which holds another result", CROP "in -o soft --threads 1 --overwrite");
+  expect_same_elements("soft/a.png", "apart/a.png");
+  expect_files("soft", "a.png b.png ");
+  SUCCEEDS(CROP "in -o hard && diff -r hard apart");
+
+  copy_photo_to("x/1.jpg y/1.jpg");
+  FAILS("1 of 2 files done", "ln -s x folders/y && " CROP "x y -o folders --threads 2");
+  FAILS("another result",
+        "mkdir g && ln -s photo_0.png g/photo_1.png && "
+        "croplet glimpse photo.jpg --size 2 --offset 0,0 --offset 0.5,0 -o g");
 }
 
 Test(cli_files, a_replaced_file_keeps_its_permissions_and_links) {
@@ -79,6 +132,23 @@ Test(cli_files, a_signal_leaves_no_partial_file) {
              "mkdir out; croplet resize photo.jpg --random 1000000 --size 1 -o out/a.npy & "
              "until [ -n \"$(ls -A out)\" ]; do sleep 0.01; done; kill $!; wait $!");
   expect_files("out", "");
+}
+
+// The pipe holds the command up while cut.jpg waits in a batch. Finishing that batch would report the file.
+Test(cli_files, ctrl_c_does_not_wait_for_the_batch) {
+  SUCCEEDS("mkdir out && echo old >out/a.npy && head -c 5000 photo.jpg >cut.jpg && mkfifo pipe");
+  expect_run(130, NULL,
+             "env --default-signal=INT croplet resize cut.jpg pipe --size 2 -o out/a.npy & "
+             "exec 3>pipe; kill -INT $!; wait $!");
+  expect_files("out", "a.npy ");
+  expect_run(0, "old", "cat out/a.npy");
+}
+
+Test(cli_files, a_signal_among_many_writing_threads_leaves_only_whole_files) {
+  expect_run(143, "",
+             "mkdir out; croplet crop photo.jpg --random 100000 --threads 4 -o out & "
+             "until [ -n \"$(ls out)\" ]; do sleep 0.01; done; kill $!; wait $!");
+  SUCCEEDS("test -z \"$(find out -name '.*')\" && for path in out/*; do tail -c 8 $path | grep -q IEND || exit; done");
 }
 
 Test(cli_files, names_cannot_drive_the_terminal) {
