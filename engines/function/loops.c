@@ -82,11 +82,76 @@ static void narrow_float16(void *restrict to, const void *restrict from, size_t 
   for (; i < count; i++) halves[i] = to_half(floats[i]);
 }
 
-// C leaves a NaN or an out-of-range float undefined as an integer. Here it is the least one, as in TensorFlow on x86.
-CONVERTER(float32_to_int32, float, int32_t, float_from(choose(fabsf(x) < 0x1p31f, bits_of(x), bits_of(-0x1p31f))))
-CONVERTER(float32_to_int64, float, int64_t, fabsf(x) < 0x1p63f ? x : -0x1p63f)
-CONVERTER(float64_to_int32, double, int32_t, fabs(x) < 0x1p31 ? x : -0x1p31)
-CONVERTER(float64_to_int64, double, int64_t, fabs(x) < 0x1p63 ? x : -0x1p63)
+// A float that is out of an integer type's range becomes the nearer end of it, and a NaN becomes the least value. C
+// leaves both undefined, so only floats in range are converted.
+
+#if defined(__AVX2__)
+// Eight floats or doubles as integers that are yet to be saturated. The CPU gives the least int32 for a NaN and for an
+// overflow on either side, so large values are brought down first. The minimum lets a NaN through.
+static inline __m256i eight_integers(const void *from, size_t i, size_t from_size) {
+  if (from_size == sizeof(float))
+    return _mm256_cvttps_epi32(_mm256_min_ps(_mm256_set1_ps(UINT16_MAX), _mm256_loadu_ps((const float *)from + i)));
+  __m256d most = _mm256_set1_pd(UINT16_MAX);
+  return _mm256_setr_m128i(_mm256_cvttpd_epi32(_mm256_min_pd(most, _mm256_loadu_pd((const double *)from + i))),
+                           _mm256_cvttpd_epi32(_mm256_min_pd(most, _mm256_loadu_pd((const double *)from + i + 4))));
+}
+
+// Saturates to 8 or 16 bits with the CPU's packing, which compilers do not find. Returns how many elements it did.
+static inline size_t pack_vectors(void *to, size_t to_size, bool is_signed, const void *from, size_t from_size,
+                                  size_t count) {
+  size_t i = 0;
+  for (; to_size <= 2 && i + 16 <= count; i += 16) {
+    __m256i a = eight_integers(from, i, from_size), b = eight_integers(from, i + 8, from_size);
+    __m256i words = to_size == 2 && !is_signed ? _mm256_packus_epi32(a, b) : _mm256_packs_epi32(a, b);
+    words = _mm256_permute4x64_epi64(words, _MM_SHUFFLE(3, 1, 2, 0));  // packing interleaves the halves of a and b
+    __m128i low = _mm256_castsi256_si128(words), high = _mm256_extracti128_si256(words, 1);
+    if (to_size == 2)
+      _mm256_storeu_si256((__m256i *)((uint16_t *)to + i), words);
+    else
+      _mm_storeu_si128((__m128i *)((uint8_t *)to + i),
+                       is_signed ? _mm_packs_epi16(low, high) : _mm_packus_epi16(low, high));
+  }
+  return i;
+}
+#else
+#define pack_vectors(...) 0
+#endif
+
+// GCC uses the CPU's minimum and maximum only for bounds that it does not know, so `volatile` hides them from it.
+#define SATURATOR(name, from_type, to_type, least, most)                                       \
+  static void name(void *restrict to, const void *restrict from, size_t count) {               \
+    static const volatile from_type bounds[] = {least, most};                                  \
+    from_type low = bounds[0], high = bounds[1];                                               \
+    size_t i = pack_vectors(to, sizeof(to_type), (least) < 0, from, sizeof(from_type), count); \
+    for (; i < count; i++) {                                                                   \
+      from_type x = ((const from_type *)from)[i];                                              \
+      x = x > low ? x : low;                                                                   \
+      ((to_type *)to)[i] = (to_type)(int32_t)(x < high ? x : high);                            \
+    }                                                                                          \
+  }
+
+SATURATOR(float32_to_uint8, float, uint8_t, 0, UINT8_MAX)
+SATURATOR(float32_to_int8, float, int8_t, INT8_MIN, INT8_MAX)
+SATURATOR(float32_to_uint16, float, uint16_t, 0, UINT16_MAX)
+SATURATOR(float32_to_int16, float, int16_t, INT16_MIN, INT16_MAX)
+SATURATOR(float64_to_uint8, double, uint8_t, 0, UINT8_MAX)
+SATURATOR(float64_to_int8, double, int8_t, INT8_MIN, INT8_MAX)
+SATURATOR(float64_to_uint16, double, uint16_t, 0, UINT16_MAX)
+SATURATOR(float64_to_int16, double, int16_t, INT16_MIN, INT16_MAX)
+SATURATOR(float64_to_int32, double, int32_t, INT32_MIN, INT32_MAX)
+
+// Here the float cannot hold the greatest integer, which is the least one with every bit flipped.
+CONVERTER(float32_to_int32, float, int32_t,
+          (int32_t)float_from(choose(fabsf(x) < 0x1p31f, bits_of(x), bits_of(-0x1p31f))) ^ -(x >= 0x1p31f))
+CONVERTER(float32_to_int64, float, int64_t,
+          __builtin_expect(fabsf(x) < 0x1p63f, 1) ? (int64_t)x
+          : x > 0                                 ? INT64_MAX
+                                                  : INT64_MIN)
+CONVERTER(float64_to_int64, double, int64_t,
+          __builtin_expect(fabs(x) < 0x1p63, 1) ? (int64_t)x
+          : x > 0                               ? INT64_MAX
+                                                : INT64_MIN)
+
 CONVERTER(float32_to_float64, float, double, x)
 CONVERTER(float64_to_float32, double, float, x)
 CONVERTER(int32_to_float32, int32_t, float, x)
@@ -149,6 +214,10 @@ const croplet_fn_loops CROPLET_FN_THESE_LOOPS = {
                 {float64_to_float32, NULL, float64_to_int32, float64_to_int64},
                 {int32_to_float32, int32_to_float64, NULL, int32_to_int64},
                 {int64_to_float32, int64_to_float64, int64_to_int32, NULL}},
+    .to_narrow_integer = {[CROPLET_TF_UINT8] = {float32_to_uint8, float64_to_uint8},
+                          [CROPLET_TF_INT8] = {float32_to_int8, float64_to_int8},
+                          [CROPLET_TF_UINT16] = {float32_to_uint16, float64_to_uint16},
+                          [CROPLET_TF_INT16] = {float32_to_int16, float64_to_int16}},
     .to_bool = {float32_to_bool, float64_to_bool, int32_to_bool, int64_to_bool},
     .binary = {[ADD] = ALL_OF(add),
                [SUBTRACT] = ALL_OF(subtract),

@@ -27,6 +27,8 @@ typedef void croplet_fn_binary_loop(void *z, const void *x, const void *y, size_
 typedef struct {
   croplet_fn_converter *widen[CROPLET_TF_FLOAT16 + 1], *narrow[CROPLET_TF_FLOAT16 + 1];  // by croplet_tf_type
   croplet_fn_converter *between[WIDE_COUNT][WIDE_COUNT];                                 // by source, then destination
+  // By destination, then source. Floats saturate, so they cannot go by way of `narrow`, which wraps.
+  croplet_fn_converter *to_narrow_integer[CROPLET_TF_FLOAT16 + 1][WIDE_COUNT];
   croplet_fn_converter *to_bool[WIDE_COUNT];
   croplet_fn_binary_loop *binary[OPERATION_COUNT][WIDE_COUNT];
 } croplet_fn_loops;

@@ -55,10 +55,11 @@ void croplet_fn_convert(const croplet_context *ctx, void *to, int32_t to_type, c
     return;
   }
   const croplet_fn_loops *loops = croplet_fn_loops_for(ctx);
-  croplet_fn_converter *stages[] = {
-      loops->widen[from_type],
-      to_type == CROPLET_TF_BOOL ? loops->to_bool[source->wide] : loops->between[source->wide][target->wide],
-      loops->narrow[to_type]};
+  croplet_fn_converter *direct =
+      to_type == CROPLET_TF_BOOL ? loops->to_bool[source->wide] : loops->to_narrow_integer[to_type][source->wide];
+  croplet_fn_converter *stages[] = {loops->widen[from_type],
+                                    direct ? direct : loops->between[source->wide][target->wide],
+                                    direct ? NULL : loops->narrow[to_type]};
   int last = stages[2] ? 2 : stages[1] ? 1 : 0;
 
   croplet_fn_block_buffer between[2];

@@ -2,6 +2,7 @@
 // cases with TensorFlow itself.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "function/support.h"
 #include "support/isas.h"
@@ -44,13 +45,60 @@ Test(function_ops, floats_follow_ieee) {
 }
 
 Test(function_ops, casts_truncate_round_and_define_overflow) {
-  expect_cast(FLOATS(1.9f, -1.9f, NAN, 3e9f), INTS(1, -1, INT32_MIN, INT32_MIN));
+  expect_cast(FLOATS(1.9f, -1.9f, NAN, 3e9f), INTS(1, -1, INT32_MIN, INT32_MAX));
   expect_cast(FLOATS(0, 0.5f, NAN), VECTOR(BOOL, uint8_t, 0, 1, 1));
   expect_cast(VECTOR(INT8, int8_t, -3), VECTOR(INT64, int64_t, -3));
   expect_cast(VECTOR(INT64, int64_t, 257, -1), VECTOR(UINT8, uint8_t, 1, 255));
   expect_cast(FLOATS(1, 1 + 0x1p-11f, 1 + 0x3p-11f, 65519, 65520, -0x1p-24f, 0x1p-25f, NAN),
               VECTOR(FLOAT16, uint16_t, 0x3c00, 0x3c00, 0x3c02, 0x7bff, 0x7c00, 0x8001, 0, 0x7e00));
   expect_cast(VECTOR(FLOAT16, uint16_t, 0xc000, 0x0001, 0x7c00), FLOATS(-2, 0x1p-24f, INFINITY));
+}
+
+typedef struct {
+  int32_t type;
+  int64_t least, most;
+} integer_range;
+
+static int64_t saturated(double x, integer_range range) {
+  if (isnan(x) || x <= (double)range.least) return range.least;
+  return x >= (double)range.most ? range.most : (int64_t)x;
+}
+
+// The values come round at every place in a vector, in the elements after the last vector, and in a second block.
+static void expect_saturation(int32_t from_type, const void *elements, const double *values, size_t value_count) {
+  enum { COUNT = 1024 + 47 };
+  static const integer_range ranges[] = {
+      {CROPLET_TF_UINT8, 0, UINT8_MAX},         {CROPLET_TF_INT8, INT8_MIN, INT8_MAX},
+      {CROPLET_TF_UINT16, 0, UINT16_MAX},       {CROPLET_TF_INT16, INT16_MIN, INT16_MAX},
+      {CROPLET_TF_INT32, INT32_MIN, INT32_MAX}, {CROPLET_TF_INT64, INT64_MIN, INT64_MAX}};
+  for (size_t r = 0; r < sizeof ranges / sizeof *ranges; r++) {
+    size_t from_size = croplet_tf_type_size(from_type), to_size = croplet_tf_type_size(ranges[r].type);
+    char *from = keep(malloc(COUNT * from_size)), *to = keep(malloc(COUNT * to_size));
+    for (size_t first = 0; first < value_count; first++) {
+      for (size_t i = 0; i < COUNT; i++) {
+        size_t chosen = (first + i) % value_count;
+        memcpy(from + i * from_size, (const char *)elements + chosen * from_size, from_size);
+        memcpy(to + i * to_size, &(int64_t){saturated(values[chosen], ranges[r])}, to_size);
+      }
+      expect_cast((croplet_tf_tensor){from_type, 1, {COUNT}, from, COUNT * from_size},
+                  (croplet_tf_tensor){ranges[r].type, 1, {COUNT}, to, COUNT * to_size});
+    }
+  }
+}
+
+Test(function_ops, floats_saturate_in_every_integer_type) {
+  expect_cast(FLOATS(254.9f, 256, 306, -0.9f, -3, INFINITY, NAN), VECTOR(UINT8, uint8_t, 254, 255, 255, 0, 0, 255, 0));
+
+  double values[] = {NAN,    -NAN,    INFINITY, -INFINITY,       0.9,    -1.9,    127.9, 128,          -129,
+                     255.9,  256,     32767.9,  32768,           -32769, 65535.9, 65536, 0x1p31 - 128, 0x1p31 - 1.5,
+                     0x1p31, -0x1p31, -3e9,     0x1p63 - 0x1p39, 0x1p63, -0x1p63, -1e30};
+  enum { COUNT = sizeof values / sizeof *values };
+  expect_saturation(CROPLET_TF_FLOAT64, values, values, COUNT);
+  float floats[COUNT];
+  for (size_t i = 0; i < COUNT; i++) values[i] = floats[i] = (float)values[i];
+  expect_saturation(CROPLET_TF_FLOAT32, floats, values, COUNT);
+  expect_saturation(CROPLET_TF_FLOAT16, (uint16_t[]){0x7e00, 0x7c00, 0xfc00, 0x7bff, 0xfbff, 0x5c00, 0xbe00},
+                    (double[]){NAN, INFINITY, -INFINITY, 65504, -65504, 256, -1.5}, 7);
 }
 
 Test(function_ops, shapes_change) {

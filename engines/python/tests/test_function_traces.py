@@ -11,7 +11,8 @@ from samples import jpeg
 import croplet
 
 FLOATS = ["float16", "float32", "float64"]
-NUMBERS = [*FLOATS, "int8", "int16", "int32", "int64", "uint8", "uint16"]
+INTEGERS = ["int8", "int16", "int32", "int64", "uint8", "uint16"]
+NUMBERS = [*FLOATS, *INTEGERS]
 ARITHMETIC = ["AddV2", "Sub", "Mul", "RealDiv", "FloorDiv", "Minimum"]
 
 
@@ -73,9 +74,32 @@ def test_broadcasting_of_random_shapes():
 
 @pytest.mark.parametrize("source", [*NUMBERS, "bool"])
 def test_casts_between_all_types(source):
-    # A float that is out of an integer's range has no defined cast in TensorFlow.
     x = np.arange(0, 127, 0.0625).astype(source) if source in (*FLOATS, "bool") else values(2500, source)
     check(lambda x: [tf.raw_ops.Cast(x=x, DstT=target) for target in (*NUMBERS, "bool")], x)
+
+
+@pytest.mark.parametrize("source", FLOATS)
+def test_floats_saturate_as_in_tensorflow(source):
+    # TensorFlow wraps the elements after its last whole vector, so there are none.
+    x = np.append(np.linspace(-32000, 32000, 3072), np.resize([np.nan, -np.inf, 255.9, 256, -1, 128], 1024))
+    check(lambda x: [tf.cast(x, target) for target in INTEGERS], x.astype(source))
+
+
+def test_a_brightened_photo_keeps_its_highlights():
+    def brightened(image):
+        return tf.cast(tf.cast(image, tf.float32) * 1.5 - 20, tf.uint8)
+
+    check(brightened, values((64, 64, 3), "uint8"))
+
+
+@pytest.mark.parametrize("source", FLOATS)
+@pytest.mark.parametrize("target", INTEGERS)
+def test_extreme_floats_saturate_as_arguments_and_as_constants(source, target):
+    x = np.array([np.finfo(source).max, np.inf, -np.inf, np.nan], source)
+    limits = np.iinfo(target)
+    expected = np.array([min(int(x[0]), limits.max), limits.max, limits.min, limits.min], target)
+    assert_array_equal(trace(lambda x: tf.cast(x, target), x)(x), expected, strict=True)
+    assert_array_equal(trace(lambda: tf.cast(tf.constant(x), target))(), expected, strict=True)
 
 
 def test_every_float16_and_every_tie_between_two():
