@@ -43,6 +43,13 @@ void cli_report(const char *subject, const char *text) {
   pthread_mutex_unlock(&lock);
 }
 
+void cli_report_exact_rows(const char *path, int32_t exact_rows, int32_t height, const char *where) {
+  if (exact_rows == height) return;
+  char *note = cli_print("only %d of %d rows are exact%s", exact_rows, height, where);
+  cli_report(path, note);
+  free(note);
+}
+
 void cli_misuse(const char *format, ...) {
   cli_error error;
   va_list arguments;

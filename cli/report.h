@@ -15,6 +15,9 @@ void cli_write_text(FILE *stream, const char *text);
 // "croplet: subject: text".
 void cli_report(const char *subject, const char *text);
 
+// Says so if an attribute let a cut or damaged file through. `where` is "", or ends the sentence: " in glimpse 2".
+void cli_report_exact_rows(const char *path, int32_t exact_rows, int32_t height, const char *where);
+
 _Noreturn void cli_misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // For the small allocations that nothing can go on without: exits if `memory` is NULL, and otherwise returns it.

@@ -19,11 +19,7 @@ static bool make_crop(croplet_context *ctx, const void *attrs, const cli_source 
   croplet_status status =
       source->opened ? croplet_crop_opened_jpeg(ctx, source->opened, window, attrs, &image)
                      : croplet_decode_and_crop_jpeg(ctx, source->file.bytes, source->file.size, window, attrs, &image);
-  if (status == CROPLET_OK && image.exact_rows < image.height) {
-    char note[64];
-    snprintf(note, sizeof note, "only %d of %d rows are exact", image.exact_rows, image.height);
-    cli_report(source->path, note);
-  }
+  if (status == CROPLET_OK) cli_report_exact_rows(source->path, image.exact_rows, image.height, "");
   return cli_check(ctx, status, error);
 }
 

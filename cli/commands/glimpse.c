@@ -47,6 +47,14 @@ static const cli_flag flags[] = {
     {"v1", CLI_SWITCH(glimpse_job, v1), "Place glimpses as the older op, ExtractGlimpse, does"},
     {0}};
 
+static void report_inexact_glimpses(const glimpse_job *job, const int32_t *exact_rows, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    char where[48] = "";
+    if (count > 1) snprintf(where, sizeof where, " in glimpse %zu", i);
+    cli_report_exact_rows(job->session->operands[0], exact_rows[i], job->size[0], where);
+  }
+}
+
 static bool glimpse_jpeg(const glimpse_job *job, const cli_file *file, cli_array *result, cli_error *error) {
   croplet_context *ctx = job->session->ctx;
   croplet_glimpse_jpeg jpeg = {.bytes = file->bytes, .size = file->size, .attrs = &job->jpeg_attrs};
@@ -59,10 +67,12 @@ static bool glimpse_jpeg(const glimpse_job *job, const cli_file *file, cli_array
       .type = CLI_UINT8, .rank = 4, .shape = {job->offsets.shape[0], request.height, request.width, channels}};
   if (!cli_allocate_array(result, error)) return false;
   croplet_glimpse_output output = {.pixels = result->data, .capacity = bytes};
-  return cli_check(ctx,
-                   (job->v1 ? croplet_extract_glimpse_from_jpeg : croplet_extract_glimpse_v2_from_jpeg)(
-                       ctx, &jpeg, &request, &job->attrs, &output),
-                   error);
+  jpeg.exact_rows = cli_must(calloc(request.count, sizeof *jpeg.exact_rows));
+  croplet_status status = (job->v1 ? croplet_extract_glimpse_from_jpeg : croplet_extract_glimpse_v2_from_jpeg)(
+      ctx, &jpeg, &request, &job->attrs, &output);
+  if (status == CROPLET_OK) report_inexact_glimpses(job, jpeg.exact_rows, request.count);
+  free(jpeg.exact_rows);
+  return cli_check(ctx, status, error);
 }
 
 static bool make_batch(cli_array *images, cli_error *error) {

@@ -59,8 +59,10 @@ static bool make_resized(croplet_context *ctx, const void *settings, const cli_s
   if (!cli_allocate_array(result, error)) return false;
   croplet_resize_item item = cli_resize_item(job, source, index, window);
   croplet_resize_output output = {result->data, result->size_bytes, job->size[0], job->size[1]};
-  return croplet_decode_crop_resize(ctx, &item, 1, &job->plan.attrs, &job->attrs, output) == CROPLET_OK ||
-         CLI_FAIL(error, "%s", item.message);
+  if (croplet_decode_crop_resize(ctx, &item, 1, &job->plan.attrs, &job->attrs, output) != CROPLET_OK)
+    return CLI_FAIL(error, "%s", item.message);
+  cli_report_inexact_item(source->path, &item);
+  return true;
 }
 
 int cli_resize(cli_session *session, int argc, char **argv) {

@@ -21,6 +21,10 @@ static inline croplet_resize_item cli_resize_item(const cli_resize_job *job, con
   return (croplet_resize_item){.bytes = source->file.bytes, .size = source->file.size, .window = window, .flip = flip};
 }
 
+static inline void cli_report_inexact_item(const char *path, const croplet_resize_item *item) {
+  cli_report_exact_rows(path, item->exact_rows, item->window_height, " before resizing");
+}
+
 // Writes every result as one row of a .npy file, a batch at a time. Returns the exit code.
 int cli_resize_into_tensor(const cli_resize_job *job);
 

@@ -41,6 +41,7 @@ static void flush_batch(tensor_writer *self) {
   for (size_t i = 0; i < self->count; i++) {
     bool failed = self->items[i].status != CROPLET_OK;
     if (failed && !self->reported[i]) report_row(self, self->next_row, self->items[i].message);
+    if (!failed) cli_report_inexact_item(path_of_row(self, self->next_row), &self->items[i]);
     self->good_rows += !failed;
     self->file_failed |= failed;
     if (++self->next_row % self->rows_per_file) continue;

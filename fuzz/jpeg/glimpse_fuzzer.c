@@ -65,11 +65,11 @@ void fuzz_run(fuzz_input *input) {
   void *wanted = exact ? extract_from_image(input, &chosen, whole.image, bytes) : NULL;
 
   for (int isa = 0; fuzz_next_isa(input, &isa);)
-    extract_from_jpeg(input, &chosen, (croplet_glimpse_jpeg){input->bytes, input->size, NULL, &input->attrs}, bytes,
+    extract_from_jpeg(input, &chosen, (croplet_glimpse_jpeg){input->bytes, input->size, .attrs = &input->attrs}, bytes,
                       wanted);
   croplet_opened_jpeg *opened;
   if (croplet_open_jpeg(input->ctx, input->bytes, input->size, &opened) == CROPLET_OK)
-    extract_from_jpeg(input, &chosen, (croplet_glimpse_jpeg){NULL, 0, opened, &input->attrs}, bytes, wanted);
+    extract_from_jpeg(input, &chosen, (croplet_glimpse_jpeg){.opened = opened, .attrs = &input->attrs}, bytes, wanted);
   croplet_close_jpeg(opened);
   free(wanted);
   free(whole.image.pixels);

@@ -128,6 +128,9 @@ typedef struct croplet_glimpse_jpeg {
   size_t size;
   const croplet_opened_jpeg *opened;
   const croplet_jpeg_attrs *attrs;  // how to decode it; offsets refer to the image that these give
+  // NULL, or room for a number for each glimpse: its leading rows that depend on no missing or detectably damaged data.
+  // That is all of them, unless an attribute let a cut or damaged file through.
+  int32_t *exact_rows;
 } croplet_glimpse_jpeg;
 
 // As croplet_glimpse_output_size, from the file's headers. It also gives the output's channels.

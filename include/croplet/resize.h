@@ -101,6 +101,9 @@ typedef struct croplet_resize_item {
   // Set by the call:
   croplet_status status;
   char message[CROPLET_MESSAGE_SIZE];
+  // After success, the window's height and its exact rows, as in croplet_image. They differ if an attribute let a cut
+  // or damaged file through.
+  int32_t window_height, exact_rows;
 } croplet_resize_item;
 
 // Writes item i to image i of `output`, on the context's threads. The images have one channel if jpeg_attrs->channels

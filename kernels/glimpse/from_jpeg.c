@@ -17,6 +17,7 @@ typedef struct {
   croplet_jpeg_info info;
   croplet_glimpse_input shape;
   croplet_glimpse_call call;
+  int32_t *exact_rows;  // or NULL
 } job;
 
 static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
@@ -24,6 +25,7 @@ static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg
   if (!jpeg || !request) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s is null", jpeg ? "request" : "jpeg");
   CROPLET_TRY(croplet_load_jpeg_attrs(ctx, jpeg->attrs, &self->attrs));
   self->opened = jpeg->opened;
+  self->exact_rows = jpeg->exact_rows;
   if (self->opened) {
     self->header = self->opened->header;
     CROPLET_TRY(croplet_check_pixel_limit(ctx, &self->header.frame));
@@ -51,6 +53,19 @@ static croplet_window window_of(croplet_overlap overlap) {
 
 static int threads_for(double bytes, double bytes_per_thread) {
   return (int)CROPLET_MIN(bytes / bytes_per_thread, INT16_MAX);
+}
+
+// `exact_inside` counts the overlap's exact rows. Noise depends on every row of the image.
+static void report_exact_rows(const job *self, size_t index, size_t exact_inside, bool noise_is_exact) {
+  if (!self->exact_rows) return;
+  const croplet_raster *glimpse = &self->call.glimpse;
+  croplet_overlap overlap = croplet_place_glimpse(&self->call, index);
+  size_t rows = exact_inside < overlap.height ? overlap.glimpse_y + exact_inside : glimpse->height;
+  if (!noise_is_exact) {
+    bool noise_in_first_row = overlap.glimpse_y || overlap.width < glimpse->width;
+    rows = noise_in_first_row ? 0 : CROPLET_MIN(rows, overlap.height);
+  }
+  self->exact_rows[index] = (int32_t)CROPLET_MIN(rows, INT32_MAX);
 }
 
 // What the glimpses cover.
@@ -104,7 +119,9 @@ static croplet_status decode_glimpse(croplet_context *worker, size_t index, void
       .pixels = pixels + overlap.glimpse_y * glimpse->row_stride + overlap.glimpse_x * glimpse->channels,
       .capacity = (overlap.height - 1) * glimpse->row_stride + overlap.width * glimpse->channels,
       .row_stride = glimpse->row_stride};
-  return decode(worker, self, window_of(overlap), &image);
+  CROPLET_TRY(decode(worker, self, window_of(overlap), &image));
+  report_exact_rows(self, index, (size_t)image.exact_rows, true);
+  return CROPLET_OK;
 }
 
 static croplet_status decode_apart(croplet_context *ctx, job *self, const coverage *covered) {
@@ -125,7 +142,7 @@ static croplet_status open_and_decode_apart(croplet_context *ctx, job *self, cov
 // One window is decoded for all the glimpses.
 
 typedef struct {
-  const croplet_glimpse_call *call;
+  const job *owner;
   croplet_window window;
   croplet_image image;
   croplet_noise_model model;
@@ -136,15 +153,14 @@ static croplet_status decode_shared(croplet_context *ctx, const job *self, cropl
   size_t bytes = 0;
   CROPLET_TRY(
       croplet_shape_bytes(ctx, "image", (int64_t[]){window.height, window.width, self->info.channels}, 3, 1, &bytes));
-  *shared =
-      (shared_window){&self->call, window,
-                      .image = {.pixels = croplet_scratch(ctx, CROPLET_SCRATCH_OP_IMAGE, bytes), .capacity = bytes}};
+  *shared = (shared_window){
+      self, window, .image = {.pixels = croplet_scratch(ctx, CROPLET_SCRATCH_OP_IMAGE, bytes), .capacity = bytes}};
   return shared->image.pixels ? decode(ctx, self, window, &shared->image) : ctx->status;
 }
 
 static croplet_status paint_glimpse(croplet_context *worker, size_t index, void *argument) {
   const shared_window *shared = argument;
-  const croplet_glimpse_call *call = shared->call;
+  const croplet_glimpse_call *call = &shared->owner->call;
   croplet_overlap overlap = croplet_place_glimpse(call, index);
   size_t stride = croplet_row_stride(&shared->image);
   const uint8_t *source = shared->image.pixels;
@@ -155,11 +171,14 @@ static croplet_status paint_glimpse(croplet_context *worker, size_t index, void 
   croplet_paint_fn *paint = CROPLET_SELECT(worker->isa, croplet_paint_glimpse);
   paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, source, stride, model,
         croplet_noise_key(call->attrs.seed, index));
+  size_t exact_end = (size_t)shared->window.y + (size_t)shared->image.exact_rows;
+  report_exact_rows(shared->owner, index, exact_end - CROPLET_MIN(overlap.image_y, exact_end),
+                    !model || shared->image.exact_rows == shared->window.height);
   return CROPLET_OK;
 }
 
 static croplet_status paint_all(croplet_context *ctx, shared_window *shared) {
-  const croplet_glimpse_call *call = shared->call;
+  const croplet_glimpse_call *call = &shared->owner->call;
   // Threads take one glimpse at a time, which small ones are not worth.
   size_t bytes = call->glimpse.height * call->glimpse.row_bytes;
   int threads = bytes < 16 << 10 ? 1 : threads_for((double)(call->count * bytes), 1 << 20);
@@ -174,27 +193,37 @@ static croplet_status decode_whole_image(croplet_context *ctx, job *self) {
   return paint_all(ctx, &shared);
 }
 
-// A fault counts only against the glimpses that depend on it, so any that could matter sends each to decode alone.
-static croplet_status decode_box(croplet_context *ctx, job *self, const coverage *covered) {
-  shared_window shared;
-  croplet_status status = decode_shared(ctx, self, covered->box, &shared);
-  bool partial =
-      status == CROPLET_OK && shared.image.exact_rows < covered->box.height && self->attrs.acceptable_fraction < 1;
-  if (partial || status == CROPLET_TRUNCATED || status == CROPLET_CORRUPT) return decode_apart(ctx, self, covered);
-  return status == CROPLET_OK ? paint_all(ctx, &shared) : status;
+// Choosing the cheapest way. Costs are in the time that it takes to turn one pixel's coefficients into colours.
+
+typedef struct {
+  double apart, boxed, opening;
+} costs;
+
+static costs estimate_costs(const job *self, const coverage *covered) {
+  double row_cost = self->info.width * (croplet_choose_source(&self->header) == CROPLET_SOURCE_LOCATED ? 0.5 : 5);
+  return (costs){
+      .apart = covered->area + covered->rows_read * row_cost,
+      .boxed = (double)covered->box.height * covered->box.width + rows_read_for(self, covered->box) * row_cost,
+      .opening = self->opened ? INFINITY : covered->area + 1.25 * self->info.height * row_cost};
 }
 
-// Takes the cheapest way. Costs are in the time that it takes to turn one pixel's coefficients into colours.
+// A fault counts only against the glimpses that depend on it, so any that could matter sends each to decode alone.
+static bool fault_could_matter(const job *self, croplet_status status, const shared_window *box) {
+  if (status != CROPLET_OK) return status == CROPLET_TRUNCATED || status == CROPLET_CORRUPT;
+  return box->image.exact_rows < box->window.height && (self->attrs.acceptable_fraction < 1 || self->exact_rows);
+}
+
 static croplet_status run(croplet_context *ctx, job *self) {
   coverage covered = survey(self);
   if (covered.shows_noise) return decode_whole_image(ctx, self);
   if (self->call.count == 1 || !covered.box.height) return decode_apart(ctx, self, &covered);
-  double row_cost = self->info.width * (croplet_choose_source(&self->header) == CROPLET_SOURCE_LOCATED ? 0.5 : 5);
-  double apart = covered.area + covered.rows_read * row_cost;
-  double boxed = (double)covered.box.height * covered.box.width + rows_read_for(self, covered.box) * row_cost;
-  double opening = self->opened ? INFINITY : covered.area + 1.25 * self->info.height * row_cost;
-  if (boxed < apart && boxed < opening) return decode_box(ctx, self, &covered);
-  return opening < apart ? open_and_decode_apart(ctx, self, covered) : decode_apart(ctx, self, &covered);
+  costs cost = estimate_costs(self, &covered);
+  if (cost.boxed < cost.apart && cost.boxed < cost.opening) {
+    shared_window box;
+    croplet_status status = decode_shared(ctx, self, covered.box, &box);
+    if (!fault_could_matter(self, status, &box)) return status == CROPLET_OK ? paint_all(ctx, &box) : status;
+  }
+  return cost.opening < cost.apart ? open_and_decode_apart(ctx, self, covered) : decode_apart(ctx, self, &covered);
 }
 
 static croplet_status extract(croplet_context *ctx, croplet_glimpse_version version, const croplet_glimpse_jpeg *jpeg,
@@ -206,6 +235,9 @@ static croplet_status extract(croplet_context *ctx, croplet_glimpse_version vers
   CROPLET_TRY(croplet_load_glimpse_attrs(ctx, attrs, &self.call.attrs));
   CROPLET_TRY(read_file(ctx, jpeg, request, &self));
   CROPLET_TRY(croplet_check_glimpse_output(ctx, &self.shape, request, output, &self.call));
+  // This stands for the glimpses that need nothing decoded.
+  for (size_t i = 0; self.exact_rows && i < request->count; i++)
+    self.exact_rows[i] = (int32_t)CROPLET_MIN(request->height, INT32_MAX);
   return croplet_end_call(ctx, run(ctx, &self));
 }
 

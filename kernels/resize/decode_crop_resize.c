@@ -11,7 +11,7 @@
 enum { MAX_RATIO = 8 };
 
 typedef struct {
-  const croplet_resize_item *items;
+  croplet_resize_item *items;
   croplet_jpeg_attrs jpeg_attrs;
   croplet_resize_attrs attrs;
   croplet_resize_output output;
@@ -38,7 +38,12 @@ static croplet_resize_axis reduce_side(int32_t *start, int32_t *extent, int32_t 
   return axis;
 }
 
-static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *call, const croplet_resize_item *item,
+// How many of the window's rows lie in the first `reduced_rows` of those that were decoded for it.
+static int32_t rows_covered(const croplet_resize_axis *axis, int32_t reduced_rows) {
+  return reduced_rows ? CROPLET_MIN(reduced_rows * axis->factor - axis->offset, axis->extent) : 0;
+}
+
+static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *call, croplet_resize_item *item,
                                         void *output) {
   CROPLET_TRY(croplet_check_flag(ctx, "flip", item->flip));
   croplet_jpeg_attrs attrs = call->jpeg_attrs;
@@ -63,6 +68,8 @@ static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *
   job.pixels = image.pixels = croplet_scratch(ctx, CROPLET_SCRATCH_OP_IMAGE, image.capacity);
   if (!image.pixels) return ctx->status;
   CROPLET_TRY(croplet_decode_window(ctx, &header, window, &attrs, &image));
+  item->window_height = job.vertical.extent;
+  item->exact_rows = rows_covered(&job.vertical, image.exact_rows);
   return croplet_resample(ctx, &job);
 }
 

@@ -117,3 +117,13 @@ Test(cli_glimpse, bad_input_is_named) {
   FAILS("2000000000", "croplet glimpse formats/rgb.png --size 2000000000 -o a.npy");
   SUCCEEDS("test ! -e a.npy && test ! -e a.png && test ! -e a.ppm");
 }
+
+Test(cli_glimpse, says_when_an_attribute_lets_a_fault_through) {
+  SUCCEEDS("head -c 20000 photo.jpg >cut.jpg && { cat cut.jpg; printf '\\377\\331'; } >damaged.jpg");
+  const char *cut = GLIMPSE "cut.jpg --try-recover-truncated --size 32 -o a.npy --offset 0,0";
+  SUCCEEDS("%s", cut);
+  expect_run(0, "cut.jpg: only 0 of 32 rows are exact in glimpse 1\n", "%s --offset 260,0", cut);
+  SUCCEEDS("%s --offset 0,-1 --noise zero", cut);
+  expect_run(0, "only 0 of 32 rows are exact in glimpse 1", "%s --offset 0,-1 --noise uniform", cut);
+  expect_run(0, "of 300 rows are exact\n", GLIMPSE "damaged.jpg --tolerate-damage --size 300 -o a.png");
+}

@@ -48,3 +48,25 @@ Test(cli_resize, a_bad_file_leaves_a_row_of_zeros_and_says_so) {
   FAILS("every row failed", "croplet resize cut.jpg --size 2 -o none.npy");
   SUCCEEDS("test ! -e none.npy");
 }
+
+Test(cli_resize, says_as_crop_does_when_an_attribute_lets_a_fault_through) {
+  SUCCEEDS("head -c 20000 photo.jpg >cut.jpg && { cat cut.jpg; printf '\\377\\331'; } >damaged.jpg");
+  static const char *const faults[] = {"cut.jpg --try-recover-truncated", "cut.jpg --acceptable-fraction 0.25",
+                                       "damaged.jpg --tolerate-damage --window 3,5,290,400"};
+  static const char *const outputs[] = {"a.png", "a.npy"};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+    expect_run(0, "rows are exact", "croplet crop %s -o a.png 2>&1 | sed 's/$/ before resizing/' | tee said",
+               faults[i]);
+    for (size_t j = 0; j < sizeof outputs / sizeof *outputs; j++)
+      SUCCEEDS("croplet resize %s --size 20 -o %s 2>note && cmp note said", faults[i], outputs[j]);
+  }
+}
+
+Test(cli_resize, exact_rows_count_the_windows_own_rows_under_auto_ratio) {
+  SUCCEEDS("head -c 20000 photo.jpg >cut.jpg");
+  SUCCEEDS(
+      "reduced=$(croplet crop cut.jpg --try-recover-truncated --ratio 8 -o a.png 2>&1 | cut -d ' ' -f 4); "
+      "croplet resize cut.jpg --try-recover-truncated --window 3,0,290,451 --size 20 --auto-ratio -o a.npy 2>&1 | "
+      "grep -q \"only $((8 * reduced - 3)) of 290 rows\"");
+  SUCCEEDS("croplet resize cut.jpg --try-recover-truncated --window 3,5,61,61 --size 7 --auto-ratio -o a.npy");
+}

@@ -40,7 +40,7 @@ Test(glimpse_from_jpeg, equal_decoding_and_then_extracting) {
     croplet_jpeg_attrs decoding = croplet_jpeg_with_ratio(croplet_jpeg_defaults(), ONE_OF(ratios));
     decoding.channels = below(4) == 0;
     decoding.apply_orientation = (int32_t)below(2);
-    croplet_glimpse_jpeg jpeg = {file.bytes, file.size, NULL, &decoding};
+    croplet_glimpse_jpeg jpeg = {file.bytes, file.size, .attrs = &decoding};
     int64_t count = ONE_OF(counts), side = ONE_OF(sides), height = 1 + below(side), width = 1 + below(side);
     scene s = scene_of(&jpeg, count, height, width, seed % 3);
     for (int64_t i = 0; i < 2 * count; i++) s.offsets[i] = below(30) ? between(-1.1, 1.1) : NAN;
@@ -99,6 +99,52 @@ Test(glimpse_from_jpeg, a_cut_counts_only_where_it_is_needed) {
     jpeg.attrs = NULL;
     free_scene(&s);
   }
+  free(file.bytes);
+}
+
+// Of the part of a glimpse of this side that lies in the image; the whole side if that part is exact.
+static int32_t exact_rows_of_crop(const croplet_glimpse_jpeg *jpeg, const scene *s, int32_t y, int32_t x,
+                                  int32_t side) {
+  int32_t top = CROPLET_MAX(y, 0), left = CROPLET_MAX(x, 0);
+  croplet_window window = {top, left, CROPLET_MIN(y + side, (int32_t)s->input.height) - top,
+                           CROPLET_MIN(x + side, (int32_t)s->input.width) - left};
+  if (window.height <= 0 || window.width <= 0) return side;
+  croplet_image image = {.pixels = s->images.bytes, .capacity = s->input.size};
+  REQUIRE_OK(croplet_decode_and_crop_jpeg(ctx, jpeg->bytes, jpeg->size, window, jpeg->attrs, &image));
+  return image.exact_rows == window.height ? side : top - y + image.exact_rows;
+}
+
+Test(glimpse_from_jpeg, exact_rows_are_a_crops_and_equal_the_intact_files) {
+  enum { SIDE = 40, MOST = 25 };
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 200, .width = 120, .content = CONTENT_NOISE});
+  croplet_jpeg_attrs decoding = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), true);
+  int partly_exact = 0;
+  for (long seed = 1; seed <= 60; seed++) {
+    srand48(seed);
+    int32_t exact_rows[MOST], count = seed % 3 ? 1 + (int32_t)below(4) : MOST;
+    croplet_glimpse_jpeg jpeg = {file.bytes, file.size, .attrs = &decoding, .exact_rows = exact_rows};
+    scene s = scene_of(&jpeg, count, SIDE, SIDE, 0);
+    for (int i = 0; i < 2 * count; i++) s.offsets[i] = (float)(below(i % 2 ? 140 : 260) - 45);
+    croplet_glimpse_attrs attrs = corner_attrs(seed % 2 ? CROPLET_NOISE_ZERO : CROPLET_NOISE_GAUSSIAN, 1);
+    expect_same(&s, &jpeg, attrs, true, seed);
+    for (int i = 0; i < count; i++) REQUIRE(exact_rows[i] == SIDE, "seed %ld: %d rows", seed, exact_rows[i]);
+    uint8_t *intact = copy_glimpses(&s);
+
+    jpeg.size = file.size / 2;
+    REQUIRE_OK(croplet_extract_glimpse_v2_from_jpeg(ctx, &jpeg, &s.request, &attrs, &s.output));
+    for (int i = 0; i < count; i++) {
+      int32_t y = (int32_t)s.offsets[2 * i], x = (int32_t)s.offsets[2 * i + 1];
+      bool padded = y < 0 || x < 0 || y + SIDE > s.input.height || x + SIDE > s.input.width;
+      int32_t wanted = padded && attrs.noise != CROPLET_NOISE_ZERO ? 0 : exact_rows_of_crop(&jpeg, &s, y, x, SIDE);
+      REQUIRE(exact_rows[i] == wanted, "seed %ld, glimpse %d: %d rows, not %d", seed, i, exact_rows[i], wanted);
+      size_t start = i * s.output.row_stride * SIDE;
+      REQUIRE(!memcmp(s.glimpses.bytes + start, intact + start, wanted * s.output.row_stride), "seed %ld", seed);
+      partly_exact += wanted > 0 && wanted < SIDE;
+    }
+    free(intact);
+    free_scene(&s);
+  }
+  cr_expect_gt(partly_exact, 0);
   free(file.bytes);
 }
 
