@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import math
 import os
 import sys
 from collections.abc import Collection
@@ -32,6 +34,8 @@ def as_bytes(contents: Contents) -> bytes | memoryview:
             return as_bytes(contents.item())
         if contents.dtype.itemsize != 1:
             raise TypeError(f"expected a file's bytes, not an array of {contents.dtype}")
+        if contents.ndim == 0:
+            raise TypeError(f"expected a file's bytes, not a single {contents.dtype}")
     view = memoryview(contents)
     return view if view.c_contiguous else view.tobytes()
 
@@ -75,9 +79,23 @@ def one_each(values: Any, name: str, count: int, default: object = None) -> Coll
     return values  # type: ignore[no-any-return]
 
 
+def _is_one_file(contents: Any) -> bool:
+    """Whether a loop over `contents` would give the bytes, letters or lines of one file."""
+    if isinstance(contents, (list, tuple)):
+        return False
+    if isinstance(contents, (bytes, memoryview, str, io.IOBase)):
+        return True
+    try:
+        array = np.asarray(contents if hasattr(contents, "__array__") else memoryview(contents))
+    except TypeError:
+        return False
+    bytes_per_item = array.itemsize * math.prod(array.shape[1:])
+    return bytes_per_item == 1
+
+
 def file_list(contents: Any) -> list[Contents]:
-    if isinstance(contents, (bytes, bytearray, memoryview, str)):
-        raise TypeError(f"contents must be a list of files, not one {type(contents).__name__}")
+    if _is_one_file(contents):
+        raise TypeError(f"contents must be a list of files, not one file as a {type(contents).__name__}")
     return list(contents)
 
 

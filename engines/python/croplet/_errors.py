@@ -55,3 +55,12 @@ for _class in (Error, *_BY_STATUS.values()):
 
 def error_for(status: int, message: str) -> Error:
     return _BY_STATUS[status](message)
+
+
+def copy_to_raise(error: Error) -> Error:
+    """An item's error is never raised itself.
+
+    A raised error holds the frames that it passes through, and those hold the item. That would make a
+    cycle, which keeps the call's input and output until the garbage collector next runs.
+    """
+    return type(error)(*error.args)

@@ -17,6 +17,7 @@ from ._attrs import (
     NoiseOptions,
     UniformNoiseOptions,
 )
+from ._errors import copy_to_raise
 from ._jpeg import Outcome, source_of
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def _request(input: Tensor, size: Tensor, offsets: Tensor, out: Tensor | None) -
 def _extract(v2: bool, request: GlimpseRequest, attrs: AttrsSources, threads: int, limits: Limits | None) -> Array:
     (glimpses,), (error,) = _native.extract_glimpses(v2, (request,), attrs, threads, limits)
     if error:
-        raise error
+        raise copy_to_raise(error)
     return glimpses
 
 

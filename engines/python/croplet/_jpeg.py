@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from . import _native
 from ._arrays import Array, Contents, Pixels, Tensor, as_bytes, file_list, one_each, window_list
 from ._attrs import DctMethod, ExtraJpegOptions, JpegAttrs, JpegOptions, Limits
-from ._errors import Error, InvalidArgumentError
+from ._errors import Error, InvalidArgumentError, copy_to_raise
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -51,7 +51,7 @@ class Outcome(Generic[ArrayT]):
     def image(self) -> ArrayT:
         """The result. Raises the item's error if it failed."""
         if self.error:
-            raise self.error
+            raise copy_to_raise(self.error)
         assert self._image is not None
         return self._image
 
@@ -144,7 +144,7 @@ def _crop_one(
 ) -> Pixels:
     (image,), _, (error,) = _native.crop_jpegs(((source_of(contents), window, out),), attrs, threads, limits)
     if error:
-        raise error
+        raise copy_to_raise(error)
     return image
 
 

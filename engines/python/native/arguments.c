@@ -116,12 +116,13 @@ static bool read_field(croplet_context *ctx, PyObject *object, const adapter_fie
 }
 
 static bool read_named_field(croplet_context *ctx, PyObject *key, PyObject *value, const attrs_target *targets) {
-  const char *name = PyUnicode_AsUTF8AndSize(key, NULL);
+  Py_ssize_t length;
+  const char *name = PyUnicode_AsUTF8AndSize(key, &length);
   if (!name) return false;
-  if (name[0] == '_') return true;  // an attrs object's own state
   for (const attrs_target *target = targets; target->fields; target++)
     for (const adapter_field *field = target->fields; field->name; field++)
-      if (strcmp(name, field->name) == 0) return read_field(ctx, value, field, adapter_field_in(target->attrs, field));
+      if (strcmp(name, field->name) == 0 && strlen(name) == (size_t)length)
+        return value == Py_None || read_field(ctx, value, field, adapter_field_in(target->attrs, field));
   return PyErr_Format(PyExc_TypeError, "this call has no attribute %R", key);
 }
 
@@ -132,7 +133,9 @@ bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *tar
   PyObject *key, *value;
   for (Py_ssize_t position = 0; PyDict_Next(fields, &position, &key, &value);) {
     OWNED PyObject *held = Py_NewRef(value);
-    if (held != Py_None && !read_named_field(ctx, key, held, targets)) return false;
+    bool is_private_state =
+        fields != source && PyUnicode_Check(key) && PyUnicode_GetLength(key) > 0 && PyUnicode_ReadChar(key, 0) == '_';
+    if (!is_private_state && !read_named_field(ctx, key, held, targets)) return false;
   }
   return true;
 }

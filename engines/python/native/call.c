@@ -1,6 +1,7 @@
 // A call's errors, context and buffers.
 #include "call.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 python_helpers helpers;
@@ -31,6 +32,9 @@ bool defer_error(PyObject *errors, Py_ssize_t index) {
   PyObject *error;
   PyErr_Fetch(&type, &error, &traceback);
   PyErr_NormalizeException(&type, &error, &traceback);
+  // Either would lead back, through the caller's frame, to the list that holds the error.
+  PyException_SetTraceback(error, Py_None);
+  PyException_SetContext(error, NULL);
   return PyList_SetItem(errors, index, error) == 0;
 }
 
@@ -59,9 +63,10 @@ bool begin_call(python_call *call, int threads, PyObject *limits, size_t max_vie
   call->limits = croplet_context_limits(NULL);
   if (limits && !read_fields(call->ctx, limits, (attrs_target[]){{adapter_limits_fields, &call->limits}, {0}}))
     return false;
-  call->views = PyMem_Calloc(1, max_views * sizeof *call->views + item_bytes);
+  call->views = PyMem_Calloc(1, max_views * (sizeof *call->views + sizeof *call->inputs) + item_bytes);
   if (!call->views) return raise_status(CROPLET_OUT_OF_MEMORY, "no memory for the call's arguments");
-  call->items = call->views + max_views;
+  call->inputs = (address_range *)(call->views + max_views);
+  call->items = call->inputs + max_views;
   return check(call, configure_context(call));
 }
 
@@ -80,7 +85,10 @@ void reacquire_gil(python_call *call) { PyEval_RestoreThread(call->thread_state)
 
 static const Py_buffer *hold_view(python_call *call, PyObject *object, int flags) {
   if (!object || PyObject_GetBuffer(object, &call->views[call->view_count], flags) != 0) return NULL;
-  return &call->views[call->view_count++];
+  const Py_buffer *view = &call->views[call->view_count++];
+  if (!(flags & PyBUF_WRITABLE) && view->len)
+    call->inputs[call->input_count++] = (address_range){(uintptr_t)view->buf, (uintptr_t)view->buf + (size_t)view->len};
+  return view;
 }
 
 bool read_bytes(python_call *call, PyObject *object, const void **bytes, size_t *size) {
@@ -125,4 +133,33 @@ PyObject *make_output(python_call *call, PyObject *out, const int64_t *shape, si
   *data = view->buf;
   if (row_stride) *row_stride = (size_t)view->strides[0];
   return Py_NewRef(array);
+}
+
+static int compare_starts(const void *first, const void *second) {
+  const address_range *a = first, *b = second;
+  return (a->start > b->start) - (a->start < b->start);
+}
+
+// Each end is raised to the greatest so far, so that one search also finds an input that encloses later ones.
+static void sort_inputs(python_call *call) {
+  address_range *inputs = call->inputs;
+  if (call->input_count > 1) qsort(inputs, call->input_count, sizeof *inputs, compare_starts);
+  for (size_t i = 1; i < call->input_count; i++)
+    if (inputs[i].end < inputs[i - 1].end) inputs[i].end = inputs[i - 1].end;
+  call->inputs_are_sorted = true;
+}
+
+bool expect_apart_from_inputs(python_call *call, const void *out, size_t bytes) {
+  if (!call->inputs_are_sorted) sort_inputs(call);
+  uintptr_t start = (uintptr_t)out, end = start + bytes;
+  size_t starting_before_end = 0;
+  for (size_t at_most = call->input_count; starting_before_end < at_most;) {
+    size_t middle = starting_before_end + (at_most - starting_before_end) / 2;
+    if (call->inputs[middle].start < end)
+      starting_before_end = middle + 1;
+    else
+      at_most = middle;
+  }
+  bool overlaps = bytes && starting_before_end && call->inputs[starting_before_end - 1].end > start;
+  return !overlaps || raise_status(CROPLET_INVALID_ARGUMENT, "out overlaps an input of the call");
 }

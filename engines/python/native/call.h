@@ -15,7 +15,7 @@ extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], layer_me
 
 // Conversions that need NumPy are written in Python, which keeps its C interface out of the build.
 typedef struct {
-  PyObject *error_type, *error_for, *as_bytes, *as_list, *as_choice, *output;
+  PyObject *error_type, *error_for, *as_bytes, *as_list, *as_choice, *output, *main_thread;
 } python_helpers;
 
 extern python_helpers helpers;
@@ -41,11 +41,18 @@ bool record_outcome(PyObject *errors, Py_ssize_t index, croplet_status status, c
 PyObject *list_of_none(Py_ssize_t count);
 
 typedef struct {
+  uintptr_t start, end;
+} address_range;
+
+typedef struct {
   croplet_context *ctx;
   int threads;
   croplet_limits limits;
   Py_buffer *views;  // held until the call ends, so that no other thread can free or resize what they show
   size_t view_count;
+  address_range *inputs;  // of the views that the call only reads
+  size_t input_count;
+  bool inputs_are_sorted;
   void *items;  // zeroed
   PyThreadState *thread_state;
 } python_call;
@@ -76,6 +83,10 @@ PyObject *shape_as_tuple(const int64_t *shape, size_t rank);
 PyObject *make_output(python_call *call, PyObject *out, const int64_t *shape, size_t rank, PyObject *dtype, void **data,
                       size_t *row_stride);
 
+// Refuses an `out` that shares memory with any of the call's inputs. The library compares an item's output only with
+// that item's own input. Call it once every input has been read.
+bool expect_apart_from_inputs(python_call *call, const void *out, size_t bytes);
+
 // Reads a sequence, array or tensor of from `least` to `most` integers, and returns their number or -1.
 Py_ssize_t read_integers(PyObject *object, const char *name, Py_ssize_t least, Py_ssize_t most, int64_t *values);
 
@@ -92,7 +103,8 @@ typedef struct {
   void *attrs;
 } attrs_target;
 
-// Sets the fields that a dict or an attrs object names. None, as the source or as a value, sets nothing.
+// Sets the fields that a dict or an attrs object names. None, as the source or as a value, sets nothing. A name that no
+// target has is refused whatever its value, unless it is an attrs object's own and starts with an underscore.
 bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *targets);
 
 // The same for each of a tuple of sources, in order.

@@ -1,5 +1,5 @@
 // Glimpses of arrays and of JPEG files.
-#include "call.h"
+#include "slices.h"
 
 // Returns the array that the item's glimpses will be written to.
 static PyObject *prepare_glimpse(python_call *call, PyObject *request, croplet_glimpse_item *item) {
@@ -16,6 +16,34 @@ static PyObject *prepare_glimpse(python_call *call, PyObject *request, croplet_g
   return make_output(call, out, shape, 4, dtype, &item->output.pixels, NULL);
 }
 
+typedef struct {
+  croplet_status (*extract)(croplet_context *, croplet_glimpse_item *, size_t, const croplet_glimpse_attrs *);
+  const croplet_glimpse_attrs *attrs;
+  size_t count;
+  int64_t *heights;  // of each item's glimpses
+} glimpse_batch;
+
+// Seeded noise depends on an item's place and on the batch's length. So the library is always given the whole batch,
+// in which the items outside the slice ask for no rows. One that failed keeps its height, and so fails again.
+static void extract_slice(const python_call *call, size_t first, size_t count, const void *argument) {
+  const glimpse_batch *batch = argument;
+  croplet_glimpse_item *items = call->items;
+  if (first == 0)
+    for (size_t i = count; i < batch->count; i++) items[i].request.height = 0;
+  for (size_t i = first; i < first + count; i++) items[i].request.height = batch->heights[i];
+  batch->extract(call->ctx, items, batch->count, batch->attrs);
+  for (size_t i = first; i < first + count; i++)
+    if (items[i].status == CROPLET_OK) items[i].request.height = 0;
+}
+
+// Noise needs a pass over the input.
+static double guess_glimpse_seconds(const python_call *call, size_t index, const void *argument) {
+  const glimpse_batch *batch = argument;
+  const croplet_glimpse_item *item = (const croplet_glimpse_item *)call->items + index;
+  size_t bytes_read = batch->attrs->noise == CROPLET_NOISE_ZERO ? 0 : item->input.size;
+  return 1e-7 + 0.1e-9 * ((double)bytes_read + (double)item->output.capacity);
+}
+
 static PyObject *extract_glimpses(PyObject *Py_UNUSED(module), PyObject *args) {
   PyObject *requests, *attrs_sources, *limits;
   int v2, threads;
@@ -23,7 +51,7 @@ static PyObject *extract_glimpses(PyObject *Py_UNUSED(module), PyObject *args) {
   Py_ssize_t count = PyTuple_Size(requests);
   SCOPED python_call call = {0};
   croplet_glimpse_attrs attrs = croplet_glimpse_defaults();
-  if (!begin_call(&call, threads, limits, 3 * count, count * sizeof(croplet_glimpse_item)) ||
+  if (!begin_call(&call, threads, limits, 3 * count, count * (sizeof(croplet_glimpse_item) + sizeof(int64_t))) ||
       !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_glimpse_fields, &attrs}, {0}}))
     return NULL;
   OWNED PyObject *glimpses = list_of_none(count);
@@ -36,10 +64,17 @@ static PyObject *extract_glimpses(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *output = prepare_glimpse(&call, PyTuple_GetItem(requests, i), &items[i]);
     if (output ? PyList_SetItem(glimpses, i, output) != 0 : !defer_error(errors, i)) return NULL;
   }
+  for (Py_ssize_t i = 0; i < count; i++) {
+    croplet_glimpse_output *output = &items[i].output;
+    if (!output->pixels || expect_apart_from_inputs(&call, output->pixels, output->capacity)) continue;
+    output->pixels = NULL;
+    if (!defer_error(errors, i)) return NULL;
+  }
 
-  release_gil(&call);
-  (v2 ? croplet_extract_glimpse_v2_batch : croplet_extract_glimpse_batch)(call.ctx, items, count, &attrs);
-  reacquire_gil(&call);
+  glimpse_batch batch = {v2 ? croplet_extract_glimpse_v2_batch : croplet_extract_glimpse_batch, &attrs, count,
+                         (int64_t *)(items + count)};
+  for (Py_ssize_t i = 0; i < count; i++) batch.heights[i] = items[i].request.height;
+  if (!run_in_slices(&call, (sliced_batch){count, extract_slice, guess_glimpse_seconds, &batch})) return NULL;
 
   for (Py_ssize_t i = 0; i < count; i++)
     if (!record_outcome(errors, i, items[i].status, items[i].message)) return NULL;
@@ -72,7 +107,7 @@ static PyObject *extract_glimpses_from_jpeg(PyObject *Py_UNUSED(module), PyObjec
     return NULL;
   int64_t shape[] = {(int64_t)request.count, size[0], size[1], channels};
   OWNED PyObject *glimpses = make_output(&call, out, shape, 4, Py_None, &output.pixels, NULL);
-  if (!glimpses) return NULL;
+  if (!glimpses || !expect_apart_from_inputs(&call, output.pixels, output.capacity)) return NULL;
 
   release_gil(&call);
   croplet_status status = (v2 ? croplet_extract_glimpse_v2_from_jpeg : croplet_extract_glimpse_from_jpeg)(

@@ -1,5 +1,5 @@
 // Info, crops and opened files.
-#include "call.h"
+#include "slices.h"
 
 static const char opened_name[] = "croplet_opened_jpeg";
 
@@ -62,15 +62,34 @@ static PyObject *prepare_crop(python_call *call, PyObject *request, const crople
   return array;
 }
 
+typedef struct {
+  croplet_jpeg_attrs attrs;
+  const croplet_opened_jpeg *opened;  // NULL if each item has its own bytes
+} crop_batch;
+
+static void crop_slice(const python_call *call, size_t first, size_t count, const void *argument) {
+  const crop_batch *batch = argument;
+  croplet_jpeg_item *items = (croplet_jpeg_item *)call->items + first;
+  if (batch->opened)
+    croplet_crop_opened_jpeg_batch(call->ctx, batch->opened, items, count, &batch->attrs);
+  else
+    croplet_decode_and_crop_jpeg_batch(call->ctx, items, count, &batch->attrs);
+}
+
+static double guess_crop_seconds(const python_call *call, size_t index, const void *Py_UNUSED(argument)) {
+  const croplet_jpeg_item *item = (const croplet_jpeg_item *)call->items + index;
+  return guess_decoding_seconds(item->size, (double)item->image.height * item->image.width * item->image.channels);
+}
+
 static PyObject *crop_jpegs(PyObject *Py_UNUSED(module), PyObject *args) {
   PyObject *requests, *attrs_sources, *limits;
   int threads;
   if (!PyArg_ParseTuple(args, "O!OiO", &PyTuple_Type, &requests, &attrs_sources, &threads, &limits)) return NULL;
   Py_ssize_t count = PyTuple_Size(requests);
   SCOPED python_call call = {0};
-  croplet_jpeg_attrs attrs;
+  crop_batch batch = {0};
   if (!begin_call(&call, threads, limits, 2 * count, count * sizeof(croplet_jpeg_item)) ||
-      !read_jpeg_attrs(&call, attrs_sources, &attrs))
+      !read_jpeg_attrs(&call, attrs_sources, &batch.attrs))
     return NULL;
   OWNED PyObject *images = list_of_none(count);
   OWNED PyObject *exact_rows = list_of_none(count);
@@ -79,18 +98,18 @@ static PyObject *crop_jpegs(PyObject *Py_UNUSED(module), PyObject *args) {
 
   // An item that fails here has no pixels, so the library passes over it.
   croplet_jpeg_item *items = call.items;
-  const croplet_opened_jpeg *opened = NULL;
   for (Py_ssize_t i = 0; i < count; i++) {
-    PyObject *image = prepare_crop(&call, PyTuple_GetItem(requests, i), &attrs, &items[i], &opened);
+    PyObject *image = prepare_crop(&call, PyTuple_GetItem(requests, i), &batch.attrs, &items[i], &batch.opened);
     if (image ? PyList_SetItem(images, i, image) != 0 : !defer_error(errors, i)) return NULL;
   }
+  for (Py_ssize_t i = 0; i < count; i++) {
+    croplet_image *image = &items[i].image;
+    if (!image->pixels || expect_apart_from_inputs(&call, image->pixels, image->capacity)) continue;
+    image->pixels = NULL;
+    if (!defer_error(errors, i)) return NULL;
+  }
 
-  release_gil(&call);
-  if (opened)
-    croplet_crop_opened_jpeg_batch(call.ctx, opened, items, count, &attrs);
-  else
-    croplet_decode_and_crop_jpeg_batch(call.ctx, items, count, &attrs);
-  reacquire_gil(&call);
+  if (!run_in_slices(&call, (sliced_batch){count, crop_slice, guess_crop_seconds, &batch})) return NULL;
 
   for (Py_ssize_t i = 0; i < count; i++) {
     PyObject *rows = PyLong_FromLong(items[i].image.exact_rows);

@@ -30,7 +30,8 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
       !import_helper("croplet._arrays", "as_bytes", &helpers.as_bytes) ||
       !import_helper("croplet._arrays", "as_list", &helpers.as_list) ||
       !import_helper("croplet._arrays", "as_choice", &helpers.as_choice) ||
-      !import_helper("croplet._arrays", "output", &helpers.output))
+      !import_helper("croplet._arrays", "output", &helpers.output) ||
+      !import_helper("threading", "main_thread", &helpers.main_thread))
     return NULL;
   OWNED PyObject *module = PyModule_Create(&definition);
   if (!module || PyModule_AddStringConstant(module, "version", croplet_version()) != 0) return NULL;

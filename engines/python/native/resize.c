@@ -1,5 +1,5 @@
 // Resizing, and the window helpers.
-#include "call.h"
+#include "slices.h"
 
 #include <croplet/resize.h>
 
@@ -24,6 +24,28 @@ static bool prepare_item(python_call *call, PyObject *request, croplet_resize_it
          read_window(window, &item->window);
 }
 
+typedef struct {
+  const croplet_jpeg_attrs *jpeg_attrs;
+  const croplet_resize_attrs *attrs;
+  croplet_resize_output output;
+  size_t image_bytes;
+} resize_batch;
+
+static void resize_slice(const python_call *call, size_t first, size_t count, const void *argument) {
+  const resize_batch *batch = argument;
+  croplet_resize_output output = batch->output;
+  output.data = (char *)output.data + first * batch->image_bytes;
+  output.capacity = count * batch->image_bytes;
+  croplet_resize_item *items = (croplet_resize_item *)call->items + first;
+  croplet_decode_crop_resize(call->ctx, items, count, batch->jpeg_attrs, batch->attrs, output);
+}
+
+// The file's headers have not been read, so the pixels to decode are left out.
+static double guess_resize_seconds(const python_call *call, size_t index, const void *argument) {
+  const resize_batch *batch = argument;
+  return guess_decoding_seconds(((const croplet_resize_item *)call->items)[index].size, (double)batch->image_bytes);
+}
+
 static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args) {
   PyObject *requests, *size, *out, *attrs_sources, *limits;
   int threads;
@@ -46,10 +68,10 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
   croplet_resize_item *items = call.items;
   for (Py_ssize_t i = 0; i < count; i++)
     if (!prepare_item(&call, PyTuple_GetItem(requests, i), &items[i]) && !defer_error(errors, i)) return NULL;
+  if (out != Py_None && !expect_apart_from_inputs(&call, output.data, output.capacity)) return NULL;
 
-  release_gil(&call);
-  croplet_decode_crop_resize(call.ctx, items, count, &jpeg_attrs, &attrs, output);
-  reacquire_gil(&call);
+  resize_batch batch = {&jpeg_attrs, &attrs, output, .image_bytes = count ? output.capacity / count : 0};
+  if (!run_in_slices(&call, (sliced_batch){count, resize_slice, guess_resize_seconds, &batch})) return NULL;
 
   for (Py_ssize_t i = 0; i < count; i++)
     if (!record_outcome(errors, i, items[i].status, items[i].message)) return NULL;

@@ -1,5 +1,7 @@
 import dataclasses
+import itertools
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -78,6 +80,40 @@ def test_errors_and_outcomes_pickle():
 def test_a_bad_attribute_is_named(options, error, words):
     with pytest.raises(error, match=words):
         croplet.decode_and_crop_jpeg(FILE, **options)
+
+
+OPENED = croplet.OpenedJpeg(FILE)
+OFFSETS = [[0, 0]]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *CALLS.values(),
+        OPENED.info,
+        OPENED.crop,
+        partial(OPENED.crop_many, []),
+        partial(croplet.read_jpeg_info, FILE),
+        partial(croplet.try_decode_and_crop_jpeg, FILE),
+        partial(croplet.decode_and_crop_jpeg_batch, []),
+        partial(croplet.try_decode_crop_resize, [], None, (4, 4)),
+        partial(croplet.resize, IMAGES, (4, 4)),
+        partial(croplet.extract_glimpse_v2, IMAGES, (4, 4), OFFSETS),
+        partial(croplet.extract_glimpse_batch, [], [], []),
+        partial(croplet.extract_glimpse_v2_batch, [], [], []),
+        partial(croplet.extract_glimpse_from_jpeg, FILE, (4, 4), OFFSETS),
+        partial(croplet.extract_glimpse_v2_from_jpeg, FILE, (4, 4), OFFSETS),
+        partial(croplet.local_response_normalization, IMAGES),
+    ],
+)
+def test_a_misspelt_attribute_is_refused_whatever_its_value(call):
+    for name, value in itertools.product(["chanels", "_ratio", "ratio\0", ""], [None, 0, 2]):
+        with pytest.raises(TypeError, match=r"no attribute|unexpected keyword"):
+            call(**{name: value})
+
+
+def test_none_leaves_a_known_attribute_alone():
+    assert croplet.read_jpeg_info(FILE, attrs=croplet.JpegAttrs(ratio=2), ratio=None).shape == (60, 80, 3)
 
 
 def test_numpys_scalars_are_values():

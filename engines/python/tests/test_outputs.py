@@ -71,6 +71,59 @@ def test_an_output_may_not_overlap_the_input(call):
         call(np.ones((2, 4, 4, 3), np.float32))
 
 
+def file_and_room():
+    """The file, and an `out` for CROP that ends on its first byte."""
+    memory = np.frombuffer(bytearray(CROP.size - 1) + FILE, np.uint8)
+    return memory[CROP.size - 1 :], memory[: CROP.size].reshape(CROP.shape)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda file, out: croplet.decode_and_crop_jpeg(file, WINDOW, out=out),
+        lambda file, out: croplet.try_decode_and_crop_jpeg(file, WINDOW, out=out).image,
+        lambda file, out: croplet.extract_glimpse_from_jpeg(file, WINDOW[2:], [[0, 0]], out=out[None]),
+        lambda file, out: croplet.decode_crop_resize([file], None, WINDOW[2:], dtype="uint8", out=out[None]),
+        lambda file, out: croplet.try_decode_crop_resize(
+            [FILE] * 63 + [file], None, (1, 99), dtype="uint8", out=out[:, None]
+        ),
+    ],
+)
+def test_an_output_may_not_overlap_the_contents(call):
+    file, out = file_and_room()
+    with pytest.raises(croplet.InvalidArgumentError, match="overlap"):
+        call(file, out)
+    assert file.tobytes() == FILE
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_item_may_not_overwrite_anothers_contents(order):
+    file, out = file_and_room()
+    crops = croplet.decode_and_crop_jpeg_batch([FILE, file][::order], [WINDOW] * 2, out=[out, None][::order])
+    refused, spared = crops[::order]
+    with pytest.raises(croplet.InvalidArgumentError, match="overlap"):
+        _ = refused.image
+    assert_array_equal(spared.image, CROP)
+    assert file.tobytes() == FILE
+
+
+def test_exactly_the_items_that_overlap_an_input_are_refused():
+    random = np.random.default_rng(3)
+    memory = np.zeros(400, np.uint8)
+
+    def pieces(longest):
+        starts, lengths = random.integers(0, 300, 6), random.integers(1, longest, 6)
+        return [
+            memory[start : start + length].reshape(1, 1, -1, 1) for start, length in zip(starts, lengths, strict=True)
+        ]
+
+    for _ in range(300):
+        inputs, outs = pieces(60), pieces(10)
+        outcomes = croplet.extract_glimpse_batch(inputs, [out.shape[1:3] for out in outs], [[[0, 0]]] * 6, out=outs)
+        expected = [any(np.shares_memory(out, input) for input in inputs) for out in outs]
+        assert [outcome.error is not None for outcome in outcomes] == expected
+
+
 def test_torch_tensors_go_in_and_out():
     torch = pytest.importorskip("torch")
     contents = torch.frombuffer(bytearray(FILE), dtype=torch.uint8)
