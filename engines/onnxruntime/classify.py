@@ -1,6 +1,8 @@
 """An example: puts croplet in front of an ImageNet classifier, so that one graph takes JPEG bytes to an answer.
 
-The classifier is any ONNX model whose one input is float32 [batch, 3, 224, 224], normalised as in torchvision.
+The classifier is any ONNX model whose one input is float32 [batch, 3, 224, 224], normalised as in torchvision. It is
+given the resized central square, which is near to torchvision's Resize and CenterCrop but not the same: see
+docs/resize.md.
 """
 
 import argparse
@@ -13,8 +15,6 @@ from onnx import TensorProto, helper
 
 import croplet
 
-DOMAIN = croplet.onnxruntime.DOMAIN
-
 
 def with_jpeg_input(classifier: onnx.ModelProto) -> onnx.ModelProto:
     """Returns a copy whose input `jpeg` is one file's bytes."""
@@ -23,11 +23,10 @@ def with_jpeg_input(classifier: onnx.ModelProto) -> onnx.ModelProto:
     graph = model.graph
     weights = {tensor.name for tensor in graph.initializer}
     (images,) = (value for value in graph.input if value.name not in weights)
-    preprocess = helper.make_node(
+    preprocess = croplet.onnxruntime.make_node(
         "DecodeCropResize",
         inputs=["jpeg"],
         outputs=[images.name],
-        domain=DOMAIN,
         size=[224, 224],
         center_fraction=0.875,
         antialias=True,
@@ -41,7 +40,7 @@ def with_jpeg_input(classifier: onnx.ModelProto) -> onnx.ModelProto:
     graph.value_info.append(images)  # keeps the shape known, which the runtime's optimisations need
     graph.input.remove(images)
     graph.input.append(helper.make_tensor_value_info("jpeg", TensorProto.UINT8, ["bytes"]))
-    model.opset_import.append(helper.make_opsetid(DOMAIN, croplet.onnxruntime.OPSET))
+    model.opset_import.append(helper.make_opsetid(croplet.onnxruntime.DOMAIN, croplet.onnxruntime.OPSET))
     return model
 
 

@@ -8,7 +8,7 @@
 enum { CONTENTS, LENGTHS, WINDOWS, FLIPS };
 enum { IMAGES, STATUSES };
 
-// A graph does not know an image's size, so it cannot work out the usual evaluation window itself.
+// A graph does not know an image's size, so it cannot work out the central window itself.
 static const adapter_field center_fields[] = {
     {"center_fraction", offsetof(op_kernel, center_fraction), FIELD_FLOAT, NULL},
     {0},

@@ -31,7 +31,11 @@ def serialize(graph):
     return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
 
-def node_runner(op, inputs, outputs=("result",), threads=1, **attributes):
+def unchecked_node(*arguments, **attributes):
+    return helper.make_node(*arguments, domain=croplet.onnxruntime.DOMAIN, **attributes)
+
+
+def node_runner(op, inputs, outputs=("result",), threads=1, make_node=unchecked_node, **attributes):
     """Returns a function that runs one node on inputs like these, where None skips an optional one."""
     names = ["" if value is None else f"input{i}" for i, value in enumerate(inputs)]
     declared = [
@@ -39,7 +43,7 @@ def node_runner(op, inputs, outputs=("result",), threads=1, **attributes):
         for name, value in zip(names, inputs, strict=True)
         if name
     ]
-    node = helper.make_node(op, names, outputs, domain=croplet.onnxruntime.DOMAIN, **attributes)
+    node = make_node(op, names, outputs, **attributes)
     graph = helper.make_graph([node], op, declared, [onnx.ValueInfoProto(name=name) for name in outputs if name])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
@@ -191,6 +195,62 @@ def test_a_bad_file_fails_the_run_unless_the_statuses_are_taken():
 def test_a_bad_batch_is_named(inputs, attributes, words):
     with pytest.raises(REFUSALS, match=words):
         run("DecodeCropResize", as_tensor(FILES[0]), *inputs, **{"size": SIZE} | attributes)
+
+
+@pytest.mark.parametrize(
+    ("op", "attributes"),
+    [
+        ("DecodeCropResize", {"antialias": np.True_, "bgr": 1.0, "mean": np.float32([1, 2, 3]), "stddev": (1, 2.5, 3)}),
+        ("DecodeCropResizeFloat16", {"dtype": np.float16, "layout": "NCHW", "scale": 2, "ratio": None}),
+        ("DecodeCropResizeUint8", {"dtype": "uint8", "channels": np.int8(1), "dct_method": ""}),
+    ],
+)
+def test_a_checked_node_takes_the_values_that_other_calls_take(op, attributes):
+    expected = croplet.decode_crop_resize(FILES, None, SIZE, **attributes)
+    images = run(op, *packed(FILES), make_node=croplet.onnxruntime.make_node, size=np.int32(SIZE), **attributes)
+    assert_array_equal(images, expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("op", "attributes"),
+    [
+        ("DecodeAndCropJpeg", {"ratio": 2, "acceptable_fraction": 0.5, "max_pixels": 9}),
+        ("ExtractGlimpse", {"centered": False, "seed": 2**63 - 1}),
+        ("ExtractGlimpseV2", {"noise": "zero"}),
+        ("DecodeCropResizeUint8", {"size": SIZE, "center_fraction": 0.5}),
+    ],
+)
+def test_a_checked_node_is_the_plain_one(op, attributes):
+    arguments = op, ["input"], ["output"], "name"
+    assert croplet.onnxruntime.make_node(*arguments, **attributes) == unchecked_node(*arguments, **attributes)
+
+
+@pytest.mark.parametrize(
+    ("op", "attributes", "error", "words"),
+    [
+        ("DecodeAndCropJPEG", {}, ValueError, "DecodeAndCropJpeg.*not 'DecodeAndCropJPEG'"),
+        ("DecodeAndCropJpeg", {"chanels": 3}, TypeError, "chanels"),
+        ("DecodeAndCropJpeg", {"chanels": None}, TypeError, "chanels"),
+        ("DecodeAndCropJpeg", {"size": SIZE}, TypeError, "size"),
+        ("DecodeAndCropJpeg", {"threads": 2}, TypeError, "threads"),
+        ("DecodeAndCropJpeg", {"ratio": 3}, ValueError, "ratio"),
+        ("DecodeAndCropJpeg", {"max_scans": 0}, ValueError, "max_scans"),
+        ("ExtractGlimpse", {"centred": False}, TypeError, "centred"),
+        ("ExtractGlimpse", {"seed": 2**63}, ValueError, "seed"),
+        ("ExtractGlimpseV2", {"noise": "zeros"}, ValueError, "zeros"),
+        ("DecodeCropResize", {}, TypeError, "size"),
+        ("DecodeCropResize", {"size": [0, 4]}, ValueError, "0"),
+        ("DecodeCropResize", {"size": SIZE, "std": 2}, TypeError, "std"),
+        ("DecodeCropResize", {"size": SIZE, "stddev": 0}, ValueError, "stddev"),
+        ("DecodeCropResize", {"size": SIZE, "channels": 2}, ValueError, "channels"),
+        ("DecodeCropResize", {"size": SIZE, "center_fraction": 2}, ValueError, "fraction"),
+        ("DecodeCropResize", {"size": SIZE, "dtype": "uint8"}, ValueError, "DecodeCropResizeUint8"),
+        ("DecodeCropResizeUint8", {"size": SIZE, "mean": 1}, ValueError, "not uint8"),
+    ],
+)
+def test_a_checked_node_refuses_bad_names_and_values(op, attributes, error, words):
+    with pytest.raises(error, match=words):
+        croplet.onnxruntime.make_node(op, ["input"], ["output"], **attributes)
 
 
 def thread_ids():
