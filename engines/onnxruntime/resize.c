@@ -34,7 +34,11 @@ bool configure_resize(croplet_context *ctx, const OrtKernelInfo *info, op_kernel
     return adapter_fail(error, CROPLET_INVALID_ARGUMENT,
                         "dtype goes by the op: DecodeCropResize, DecodeCropResizeFloat16 or DecodeCropResizeUint8");
   croplet_window window;
-  return adapter_check(ctx, croplet_check_resize_attrs(ctx, &kernel->resize), error) &&
+  croplet_resize_output output;
+  int64_t shape[4];
+  // Planning an empty batch checks the size along with the other attributes.
+  return adapter_plan_resize(ctx, 0, kernel->size, adapter_resized_channels(&kernel->jpeg), &kernel->resize, &output,
+                             shape, error) &&
          (!kernel->has_center_fraction ||
           adapter_check(ctx, croplet_center_window(ctx, 1, 1, kernel->center_fraction, &window), error));
 }

@@ -197,6 +197,12 @@ def test_a_bad_batch_is_named(inputs, attributes, words):
         run("DecodeCropResize", as_tensor(FILES[0]), *inputs, **{"size": SIZE} | attributes)
 
 
+@pytest.mark.parametrize("attributes", [{"size": [0, 4]}, {"size": SIZE, "max_pixels": 9}, {"size": SIZE, "stddev": 0}])
+def test_a_bad_value_fails_before_any_run(attributes):
+    with pytest.raises(REFUSALS, match=r"invalid argument|over limit"):
+        node_runner("DecodeCropResize", [as_tensor(FILE)], **attributes)
+
+
 @pytest.mark.parametrize(
     ("op", "attributes"),
     [
