@@ -12,6 +12,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[3]
 FIXTURES = ROOT / "data" / "fixtures"
+FAULTS = ROOT / "data" / "faults"
 CORPUS = ROOT.parent / "shared" / "corpus"
 
 # Pillow decodes with the accurate IDCT.

@@ -1,15 +1,15 @@
 """The resize against the real TensorFlow, Pillow and torchvision."""
 
 import io
-from pathlib import Path
+import re
 
 import numpy as np
 import pytest
 from PIL import Image
+from samples import CORPUS, FAULTS, ROOT
 
 import croplet
 
-CORPUS = Path(__file__).resolve().parents[4] / "shared" / "corpus"
 SIZES = [(224, 224), (37, 301), (1, 1), (500, 64)]
 MEAN, STDDEV = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
@@ -84,6 +84,19 @@ def test_a_training_batch_matches_torchvision(samples, dtype):
         image = transforms.horizontal_flip(image) if flip else image
         theirs = transforms.normalize(image / 255, MEAN, STDDEV).numpy()
         assert largest_difference(ours * levels, theirs * levels) < (1.0001 if dtype == "float32" else 1.06)
+
+
+def test_the_manuals_evaluation_recipe_matches_torchvisions(samples):
+    transforms = pytest.importorskip("torchvision.transforms")
+    recipe = transforms.Compose([transforms.Resize(256), transforms.CenterCrop(224)])
+    example = re.search(
+        r"### torchvision's.*?```python\n(.*?)```", (ROOT / "docs" / "resize.md").read_text(), re.DOTALL
+    )
+    for file in [(FAULTS / "checks-375x500.jpg").read_bytes(), *samples[0]]:
+        variables = {"croplet": croplet, "file": file}
+        exec(example[1], variables)
+        theirs = np.asarray(recipe(Image.open(io.BytesIO(file)).convert("RGB")))
+        assert largest_difference(variables["image"], theirs) <= 1
 
 
 def test_random_windows_are_distributed_as_torchvisions():
