@@ -9,6 +9,8 @@ function(croplet_test name)
   target_link_libraries(test_${name} PRIVATE croplet_static croplet_internals PkgConfig::CRITERION JPEG::JPEG m)
   target_link_libraries(test_${name} PRIVATE $<$<BOOL:${CROPLET_QEMU}>:qemu_shims>)
   add_test(NAME ${name} COMMAND test_${name})
+  # A test gets the threads that it asks for, even on a small machine.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT CROPLET_CPUS=8)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -33,12 +33,16 @@ typedef enum croplet_status {
 // CROPLET_INVALID_ARGUMENT.
 typedef struct croplet_context croplet_context;
 
-// `threads` is the most that one call uses: 1 starts none, and 0 takes OpenMP's default. Returns NULL when `threads`
-// is negative or memory runs out.
+// `threads` is the most that one call uses: 1 starts none, and 0 takes OpenMP's default. The threads start when first
+// needed and end with the context. Returns NULL when `threads` is negative or memory runs out.
 CROPLET_API croplet_context *croplet_context_create(int threads);
 
 // Accepts NULL.
 CROPLET_API void croplet_context_destroy(croplet_context *ctx);
+
+// The most threads that a call made now would use. Unless the context has the caller's pool, that is no more than the
+// process may run, and 1 inside an OpenMP parallel region.
+CROPLET_API int croplet_context_threads(const croplet_context *ctx);
 
 // Why the last call on `ctx` failed, or "" if it succeeded. Valid until the next call on `ctx`.
 CROPLET_API const char *croplet_error_message(const croplet_context *ctx);

@@ -7,6 +7,7 @@
 #include "core/common.h"
 #include "core/isa.h"
 #include "core/scratch.h"
+#include "core/team.h"
 
 struct croplet_context {
   _Alignas(2 * CROPLET_ALIGNMENT) croplet_isa isa;  // aligned so that workers share no pair of cache lines
@@ -15,8 +16,9 @@ struct croplet_context {
   int threads;
   croplet_pool_run *pool_run;
   void *pool;
-  croplet_context *workers;  // `threads` single-threaded contexts, made by the first parallel call
-  int workers_in_call, workers_in_last_call;
+  croplet_team *team;        // NULL until the context is given several threads without a pool
+  croplet_context *workers;  // single-threaded contexts, made by the first parallel call
+  int worker_count, workers_in_call, workers_in_last_call;
 
   croplet_scratch_buffer scratch[CROPLET_SCRATCH_COUNT];
   uint64_t call_memory_bytes;

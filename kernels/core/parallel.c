@@ -6,35 +6,12 @@
 
 enum { MAX_THREADS = 1024 };
 
-#ifdef _OPENMP
-#include <omp.h>
-#include <pthread.h>
-
-static int default_threads(void) { return omp_get_max_threads(); }
-static bool can_start_threads(void) { return !omp_in_parallel(); }
-
-static void run_on_openmp(size_t count, void (*job)(void *, size_t), void *argument) {
-#pragma omp parallel num_threads((int)count)
-  job(argument, (size_t)omp_get_thread_num());
-}
-
-#ifndef __clang__
-// A forked child inherits libgomp's record of idle threads but not the threads, and would wait for them for ever.
-// Dismissing them first lets parent and child each start their own. LLVM's runtime handles fork itself.
-static void dismiss_idle_threads(void) { omp_pause_resource_all(omp_pause_soft); }
-__attribute__((constructor)) static void watch_for_fork(void) { pthread_atfork(dismiss_idle_threads, NULL, NULL); }
-#endif
-
-#else
-static int default_threads(void) { return 1; }
-static bool can_start_threads(void) { return false; }
-static void run_on_openmp(size_t count, void (*job)(void *, size_t), void *argument) {
-  for (size_t i = 0; i < count; i++) job(argument, i);
-}
-#endif
+int croplet_context_threads(const croplet_context *ctx) { return ctx ? croplet_usable_threads(ctx) : 1; }
 
 int croplet_usable_threads(const croplet_context *ctx) {
-  return ctx->threads > 1 && (ctx->pool_run || can_start_threads()) ? ctx->threads : 1;
+  if (ctx->threads == 1 || ctx->pool_run) return ctx->threads;
+  int most = ctx->team ? croplet_team_max_size(ctx->team) : 1;
+  return CROPLET_MIN(ctx->threads, most);
 }
 
 void croplet_trim_idle_workers(croplet_context *ctx) {
@@ -44,20 +21,20 @@ void croplet_trim_idle_workers(croplet_context *ctx) {
 }
 
 void croplet_release_workers(croplet_context *ctx) {
-  if (!ctx->workers) return;
-  for (int i = 0; i < ctx->threads; i++) croplet_release_scratch(&ctx->workers[i]);
+  croplet_team_destroy(ctx->team);
+  for (int i = 0; i < ctx->worker_count; i++) croplet_release_scratch(&ctx->workers[i]);
   free(ctx->workers);
-  ctx->workers = NULL;
-  ctx->workers_in_call = ctx->workers_in_last_call = 0;
 }
 
 croplet_status croplet_context_set_pool(croplet_context *ctx, croplet_pool_run *run, void *pool, int threads) {
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
   if (threads < 0) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "threads must be 0 or more, not %d", threads);
-  if (!threads) threads = default_threads();
+  if (!threads) threads = croplet_team_default_size();
   threads = CROPLET_MIN(threads, MAX_THREADS);
-  if (threads != ctx->threads) croplet_release_workers(ctx);
+  // The team and the workers outlive a change of `threads`, which an adapter makes for every call. Without memory for
+  // a team, calls run on one thread.
+  if (threads > 1 && !run && !ctx->team) ctx->team = croplet_team_create();
   ctx->threads = threads;
   ctx->pool_run = run;
   ctx->pool = pool;
@@ -103,13 +80,20 @@ static void run_worker(void *argument, size_t i) {
   if (self->workers[i].call_memory_bytes) croplet_trim_scratch(&self->workers[i]);
 }
 
+static bool add_workers(croplet_context *ctx) {
+  croplet_context *workers = aligned_alloc(_Alignof(croplet_context), (size_t)ctx->threads * sizeof *workers);
+  if (!workers) return false;
+  for (int i = 0; i < ctx->worker_count; i++) workers[i] = ctx->workers[i];
+  for (int i = ctx->worker_count; i < ctx->threads; i++) croplet_context_init(&workers[i], ctx->isa);
+  free(ctx->workers);
+  ctx->workers = workers;
+  ctx->worker_count = ctx->threads;
+  return true;
+}
+
 // Without memory for workers the loop still runs, on one thread.
 static bool prepare_workers(croplet_context *ctx, int count) {
-  if (!ctx->workers) {
-    ctx->workers = aligned_alloc(_Alignof(croplet_context), (size_t)ctx->threads * sizeof *ctx->workers);
-    if (!ctx->workers) return false;
-    for (int i = 0; i < ctx->threads; i++) croplet_context_init(&ctx->workers[i], ctx->isa);
-  }
+  if (ctx->worker_count < ctx->threads && !add_workers(ctx)) return false;
   for (int i = 0; i < count; i++) {
     ctx->workers[i].isa = ctx->isa;
     ctx->workers[i].limits = ctx->limits;
@@ -129,7 +113,7 @@ croplet_status croplet_parallel_for(croplet_context *ctx, int threads, size_t co
     if (ctx->pool_run)
       ctx->pool_run(ctx->pool, (size_t)threads, run_worker, &self);
     else
-      run_on_openmp((size_t)threads, run_worker, &self);
+      croplet_team_run(ctx->team, threads, run_worker, &self);
   } else {
     run_tasks(&self, ctx);
   }

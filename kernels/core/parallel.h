@@ -7,7 +7,7 @@
 // `worker` is a context that no other thread is using, with the caller's instruction set and limits.
 typedef croplet_status croplet_task(croplet_context *worker, size_t index, void *argument);
 
-// How many threads a call made now may use: 1 inside the caller's own parallel region.
+// How many threads a call made now may use. On OpenMP, that is no more than the process may run.
 int croplet_usable_threads(const croplet_context *ctx);
 
 // Runs task(worker, i, argument) for every i in [0, count) on up to `threads` threads, which take the next index as
@@ -34,6 +34,7 @@ croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, i
 // Ends a call for the workers that it did not use, so that they let go of an earlier one's large buffers.
 void croplet_trim_idle_workers(croplet_context *ctx);
 
+// Ends the threads and frees the workers of a context that is being destroyed.
 void croplet_release_workers(croplet_context *ctx);
 
 #endif

@@ -11,7 +11,7 @@ static size_t scratch_bytes(void) {
   size_t total = 0;
   for (int slot = 0; slot < CROPLET_SCRATCH_COUNT; slot++) {
     total += ctx->scratch[slot].capacity;
-    for (int i = 0; ctx->workers && i < ctx->threads; i++) total += ctx->workers[i].scratch[slot].capacity;
+    for (int i = 0; i < ctx->worker_count; i++) total += ctx->workers[i].scratch[slot].capacity;
   }
   return total;
 }

@@ -124,6 +124,32 @@ Test(jpeg_process, a_large_file_uses_the_callers_pool_and_a_small_one_does_not) 
   free_errand(job);
 }
 
+static void run_in_turn(void *pool, size_t count, void (*job)(void *, size_t), void *argument) {
+  (void)pool;
+  for (size_t i = 0; i < count; i++) job(argument, i);
+}
+
+Test(jpeg_process, workers_keep_their_scratch_while_the_thread_count_changes) {
+  errand job = make_errand(SCANS_ONE, false, 1);
+  size_t before = 0;
+  for (int round = 0; round < 4; round++) {
+    if (round == 1) before = allocations_made();
+    croplet_context_set_pool(ctx, run_in_turn, NULL, 3);
+    cr_assert(decodes_exactly(ctx, &job) && ctx->worker_count == 3);
+    // An adapter does this for a call that needs no threads.
+    croplet_context_set_pool(ctx, NULL, NULL, 1);
+    croplet_jpeg_info info;
+    cr_assert_eq(croplet_read_jpeg_info(ctx, job.file.bytes, job.file.size, NULL, &info), CROPLET_OK);
+  }
+  cr_assert_eq(allocations_made(), before);
+
+  const void *cache = ctx->workers[0].scratch[CROPLET_SCRATCH_SAMPLES].memory;
+  croplet_context_set_pool(ctx, run_in_turn, NULL, 4);
+  cr_assert(decodes_exactly(ctx, &job) && ctx->worker_count == 4);
+  cr_assert(cache && cache == ctx->workers[0].scratch[CROPLET_SCRATCH_SAMPLES].memory);
+  free_errand(job);
+}
+
 #ifdef _OPENMP
 Test(jpeg_process, calls_inside_the_callers_parallel_region_start_no_threads) {
   errand job = make_errand(SCANS_ONE, false, 4);

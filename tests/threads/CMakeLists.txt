@@ -7,3 +7,16 @@ if(CROPLET_FUNCTION)
   target_link_libraries(test_threads PRIVATE croplet::function_static)
 endif()
 add_test(NAME threads COMMAND test_threads)
+
+if(CROPLET_OPENMP)
+  croplet_test(cpu_quota cpu_quota_test.c)
+  croplet_test(team team_test.c)
+  target_compile_definitions(test_cpu_quota PRIVATE _GNU_SOURCE)
+  target_compile_definitions(test_team PRIVATE _GNU_SOURCE)
+  target_link_libraries(test_team PRIVATE OpenMP::OpenMP_C)
+  target_link_options(test_team PRIVATE LINKER:--wrap=croplet_read_cpu_quota,--wrap=sched_getaffinity)
+
+  # The leader's pool must also come right where OpenMP pins its threads, and where it may not spin.
+  add_test(NAME threads_pinned COMMAND test_threads)
+  set_tests_properties(threads_pinned PROPERTIES ENVIRONMENT "OMP_PROC_BIND=true;OMP_WAIT_POLICY=passive")
+endif()

@@ -194,6 +194,7 @@ static bool agrees_on_all_threads(operation *run) {
 
 int main(void) {
   int passed = 0, failed = 0;
+  setenv("CROPLET_CPUS", "8", true);  // so that a small machine runs as many threads
   for (int i = 0; i < ELEMENTS; i++) tensor[i] = (float)(i % 251);
   for (int i = 0; i < FILE_COUNT; i++)
     files[i] = encode_jpeg((jpeg_recipe){.height = SIDE,
