@@ -16,7 +16,7 @@ else()
   set(testing OFF)
 endif()
 
-if(SKBUILD AND top_level)
+if(SKBUILD AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   include(engines/python/defaults.cmake)
 endif()
 
@@ -38,6 +38,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CROPLET_WERROR}>:-Werror>)
 # A parent project that chooses no build type still gets optimised kernels.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
+include(cmake/exact_math.cmake)
 
 find_package(JPEG REQUIRED)
 find_package(Threads REQUIRED)
