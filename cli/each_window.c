@@ -3,10 +3,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 void cli_complete_plan(cli_plan *plan, bool can_stack) {
   cli_require(plan->session, croplet_check_jpeg_attrs(plan->session->ctx, &plan->attrs));
   cli_check_window_choice(plan->session, &plan->windows);
@@ -37,9 +33,9 @@ typedef void task(croplet_context *ctx, size_t index, void *state);
 // Encoding takes longer than decoding, so threads take whole tasks. A lone task gets the threads of `ctx` instead.
 static void run_tasks(const cli_session *session, croplet_context *ctx, size_t count, task *run, void *state) {
 #ifdef _OPENMP
-  size_t threads = (size_t)(session->threads ? session->threads : omp_get_max_threads());
+  size_t threads = (size_t)croplet_context_threads(ctx);
   if (threads > count) threads = count;
-  if (threads > 1 && !omp_in_parallel()) {
+  if (threads > 1) {
 #pragma omp parallel num_threads((int)threads)
     {
       croplet_context *own = cli_must(croplet_context_create(1));
