@@ -41,7 +41,7 @@ croplet_jpeg_source croplet_choose_source(const croplet_jpeg_header *header) {
 
 croplet_source_fn *croplet_source_function(croplet_jpeg_source source) {
   if (source == CROPLET_SOURCE_LOCATED) return croplet_locate_blocks;
-  return source == CROPLET_SOURCE_SCANS ? croplet_decode_scans : croplet_decode_with_library;
+  return source == CROPLET_SOURCE_SCANS ? croplet_decode_scans : croplet_decode_arithmetic;
 }
 
 static croplet_status check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
@@ -89,11 +89,11 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
   croplet_range exact = {rows.first, rows.first + image->exact_rows}, rest = {exact.end, rows.end};
   CROPLET_TRY(croplet_render(ctx, &plan, &coefficients, exact, image->pixels, stride));
   bool fills_in = attrs->try_recover_truncated || !faults.cut;
-  if (fills_in && ctx->jpeg_source != CROPLET_SOURCE_LIBRARY) {
+  if (fills_in) {
     croplet_faults seen = {0};
     ctx->jpeg_source = CROPLET_SOURCE_LIBRARY;
-    CROPLET_TRY(croplet_decode_with_library(ctx, header, &plan, &coefficients, &seen));
-    // Our sources stop at the first damage, which may hide a cut after it.
+    CROPLET_TRY(croplet_make_best_effort(ctx, header, &plan, &coefficients, &seen));
+    // The sources stop at the first damage, which may hide a cut after it.
     faults.cut |= seen.cut;
     CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
     fills_in = attrs->try_recover_truncated || !faults.cut;

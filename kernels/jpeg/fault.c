@@ -43,6 +43,8 @@ const char *croplet_describe_damage(croplet_fault damage) {
       return "a marker ends a scan early";
     case CROPLET_FAULT_RESTART:
       return "a restart marker is missing, early or out of order";
+    case CROPLET_FAULT_SURPLUS:
+      return "there are surplus MCUs, as when a piece of the file is repeated";
     case CROPLET_FAULT_MISSING_SCAN:
       return "the end marker comes before every component has had a scan";
     default:

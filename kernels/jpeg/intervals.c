@@ -1,84 +1,165 @@
 #include "jpeg/intervals.h"
 
-// Marker numbers repeat after 8, so a longer jump could as well be a step back.
-enum { MAX_LOST_MARKERS = 4 };
+#include "jpeg/skim.h"
+
+enum {
+  NUMBERS = 8,  // after which those on the markers repeat
+  // Only a count to the end of the scan shows that eight markers in a row are lost. In a longer Huffman file of one
+  // scan, that count would be a large part of the time of a crop.
+  MAX_ALWAYS_COUNTED_BYTES = 128 << 10,
+};
 
 static croplet_marker marker_after(const croplet_intervals *self, const uint8_t *from) {
-  return CROPLET_SELECT(self->isa, croplet_find_marker)(from, self->end);
+  return CROPLET_SELECT(self->isa, croplet_find_marker)(from, self->header->end);
 }
 
-static int closing_code(int interval) { return CROPLET_RST0 + (interval & 7); }
-
-static int last_interval(const croplet_scan *scan) {
-  return scan->restart_interval ? (scan->mcu_rows * scan->mcu_columns - 1) / scan->restart_interval : 0;
+// The marker that closes the current interval for an index of 0, and those after it. Each is looked for only once.
+CROPLET_INLINE croplet_marker marker_ahead(croplet_intervals *self, int index) {
+  for (size_t i = self->ahead_count; i <= (size_t)index; self->ahead_count = ++i)
+    self->ahead[i] = marker_after(self, i ? self->ahead[i - 1].after : self->start);
+  return self->ahead[index];
 }
 
-static void pass_marker(croplet_intervals *self, int number) {
+// `marker` must have been found from `from`, which makes it the first one there.
+static bool has_data_before(croplet_marker marker, const uint8_t *from) {
+  while (from < marker.after && *from == 0xFF) from++;
+  return marker.after - from > (marker.code != CROPLET_NO_MARKER);
+}
+
+static int closing_code(int interval) { return CROPLET_RST0 + interval % NUMBERS; }
+
+CROPLET_INLINE void pass_marker(croplet_intervals *self, int number) {
   self->number = number;
-  self->start = self->closing.after;
-  self->closing = marker_after(self, self->start);
+  self->start = marker_ahead(self, 0).after;
+  if (--self->ahead_count)
+    for (int i = 1; i < CROPLET_WITNESSES; i++) self->ahead[i - 1] = self->ahead[i];
 }
 
 croplet_intervals croplet_start_intervals(const croplet_jpeg_header *header, croplet_isa isa, croplet_rect mcus) {
-  croplet_intervals self = {.scan = &header->scan, .end = header->end, .isa = isa, .mcus = mcus};
-  self.start = header->scan.data;
-  if (header->scan.restart_interval) self.closing = marker_after(&self, self.start);
-  return self;
+  const croplet_scan *scan = &header->scan;
+  int last = scan->restart_interval ? (scan->mcu_rows * scan->mcu_columns - 1) / scan->restart_interval : 0;
+  return (croplet_intervals){
+      .header = header, .isa = isa, .last = last, .mcus = mcus, .start = scan->data, .proven_start = scan->data};
 }
 
-// Counting markers is much faster than visiting them, and the number on the next one confirms the count.
+// Counting markers is much faster than visiting them, and the number on the next one confirms the count. A leap ends
+// early enough for the wanted interval's witnesses to be visited.
 static bool leap(croplet_intervals *self, int wanted) {
-  if (self->end - self->start <= CROPLET_COUNTED_BYTES) return false;
+  if (self->header->end - self->start <= CROPLET_COUNTED_BYTES) return false;
   int count = CROPLET_SELECT(self->isa, croplet_count_restarts)(self->start), number = self->number + count;
-  if (count < 0 || number >= wanted) return false;
+  if (count < 0 || number + CROPLET_WITNESSES > wanted) return false;
   croplet_marker closing = marker_after(self, self->start + CROPLET_COUNTED_BYTES);
   if (closing.code != closing_code(number)) return false;
-  self->closing = closing;
-  pass_marker(self, number + 1);
+  self->number = number + 1;
+  self->start = closing.after;
+  self->ahead_count = 0;
   return true;
 }
 
-// An unexpected marker is believed only if the one after it agrees; otherwise it is damage inside an interval.
-static croplet_fault pass_unexpected_marker(croplet_intervals *self) {
-  int code = self->closing.code, following = marker_after(self, self->closing.after).code, number = self->number;
-  if (croplet_is_restart(code)) {
-    int lost = (code - closing_code(number)) & 7, opened = number + 1 + lost;
-    bool agrees =
-        croplet_is_restart(following) ? following == closing_code(opened) : opened == last_interval(self->scan);
-    bool repeated = lost == 7;
-    if (agrees && !repeated && lost > MAX_LOST_MARKERS) return CROPLET_FAULT_RESTART;
-    if (agrees && !repeated) number = opened;
-  } else if (code == CROPLET_NO_MARKER || code == CROPLET_SOS ||
-             (code >= CROPLET_SOF0 && !croplet_is_restart(following))) {
-    return croplet_fault_of_stop(code);
-  }
-  pass_marker(self, number);
-  return CROPLET_NO_FAULT;
+// If the next marker agrees with this one, those before it are taken to be lost. Otherwise it is taken for a stray.
+// Either is only a guess, which witnesses or decoding have to bear out.
+static void pass_restart_out_of_sequence(croplet_intervals *self) {
+  int following = marker_ahead(self, 1).code;
+  int lost = (marker_ahead(self, 0).code - closing_code(self->number) + NUMBERS) % NUMBERS;
+  int opened = self->number + 1 + lost;
+  bool agrees = croplet_is_restart(following) ? following == closing_code(opened) : opened == self->last;
+  bool believed = agrees && lost != NUMBERS - 1;  // which is the last marker over again
+  pass_marker(self, believed ? opened : self->number);
+  self->witnessed_from = self->number + CROPLET_WITNESSES - believed;
+}
+
+// Whether the closing marker, which is no restart, ends the scan. If an interval follows, it is only damage.
+static bool scan_ends_here(croplet_intervals *self) {
+  int code = marker_ahead(self, 0).code;
+  if (code == CROPLET_NO_MARKER || code == CROPLET_SOS) return true;
+  if (code < CROPLET_SOF0) return false;
+  croplet_marker following = marker_ahead(self, 1);
+  return !croplet_is_restart(following.code) || !has_data_before(marker_ahead(self, 2), following.after);
 }
 
 static croplet_fault seek(croplet_intervals *self, int wanted) {
   enum { WORTH_A_LEAP = 16 };
   for (const uint8_t *walk_until = self->start; self->number < wanted;) {
-    bool intervals_are_short = self->closing.after - self->start < CROPLET_COUNTED_BYTES / 4;
+    croplet_marker closing = marker_ahead(self, 0);
+    bool intervals_are_short = closing.after - self->start < CROPLET_COUNTED_BYTES / 4;
     if (wanted - self->number >= WORTH_A_LEAP && intervals_are_short && self->start >= walk_until) {
       if (leap(self, wanted)) continue;
-      walk_until = self->start + CROPLET_MIN(self->end - self->start, CROPLET_COUNTED_BYTES);
+      walk_until = self->start + CROPLET_MIN(self->header->end - self->start, CROPLET_COUNTED_BYTES);
     }
-    if (self->closing.code == closing_code(self->number)) {
+    if (closing.code == closing_code(self->number))
       pass_marker(self, self->number + 1);
-    } else {
-      croplet_fault fault = pass_unexpected_marker(self);
-      if (fault) return fault;
-    }
+    else if (croplet_is_restart(closing.code))
+      pass_restart_out_of_sequence(self);
+    else if (scan_ends_here(self))
+      return croplet_fault_of_stop(closing.code);
+    else
+      pass_marker(self, self->number);
   }
   return self->number == wanted ? CROPLET_NO_FAULT : CROPLET_FAULT_RESTART;
 }
 
-// One of two markers with the same number is a stray, and nothing says which.
-static bool start_is_in_doubt(const croplet_intervals *self) {
-  if (!self->number || self->closing.code != closing_code(self->number - 1)) return false;
-  int following = marker_after(self, self->closing.after).code;
-  return following == closing_code(self->number) || !croplet_is_restart(following);
+croplet_marker croplet_find_scan_end(croplet_intervals *intervals) {
+  if (intervals->scan_end.after) return intervals->scan_end;
+  croplet_intervals scout = *intervals;
+  seek(&scout, scout.last);
+  intervals->missing = scout.last - scout.number;
+  croplet_marker marker = marker_ahead(&scout, 0);
+  while (croplet_is_restart(marker.code) || (marker.code != CROPLET_NO_MARKER && marker.code < CROPLET_SOF0)) {
+    intervals->missing -= croplet_is_restart(marker.code);
+    marker = marker_after(&scout, marker.after);
+  }
+  return intervals->scan_end = marker;
+}
+
+// Whether the number of intervals in the scan gives no reason to think that the current number is off by eight.
+static bool count_agrees(croplet_intervals *self) {
+  const croplet_jpeg_header *header = self->header;
+  bool has_guessed = self->witnessed_from > 0;
+  bool costs_much = header->end - header->scan.data > MAX_ALWAYS_COUNTED_BYTES && !header->frame.arithmetic &&
+                    croplet_has_one_scan(header);
+  if (costs_much && !has_guessed) return true;
+  bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER;
+  if (has_guessed) return self->missing >= 0 && self->missing < NUMBERS / 2;
+  return is_cut || self->missing <= 0 || self->missing % NUMBERS;
+}
+
+static bool is_witnessed_from_below(croplet_intervals *self) {
+  for (int i = 0; i < CROPLET_WITNESSES; i++) {
+    int code = marker_ahead(self, i).code, missing = self->last - (self->number + i);
+    if (code == closing_code(self->number + i)) continue;
+    if (croplet_is_restart(code)) return false;
+    // A scan that ends a few intervals early may have lost a marker above, and had the rest renumbered.
+    return code == CROPLET_NO_MARKER || missing <= 0 || missing > CROPLET_WITNESSES;
+  }
+  return true;
+}
+
+// Sequential Huffman data shows by itself where each interval ends, whatever became of the markers.
+static bool is_proven_by_decoding(croplet_intervals *self) {
+  const croplet_frame *frame = &self->header->frame;
+  if (frame->progressive || frame->arithmetic ||
+      !croplet_holds_intervals(self->header, self->isa, self->proven_start, self->start,
+                               self->number - self->proven_number))
+    return false;
+  self->proven_number = self->number;
+  self->proven_start = self->start;
+  return true;
+}
+
+static bool is_witnessed(croplet_intervals *self) {
+  return self->number >= self->witnessed_from && is_witnessed_from_below(self) && count_agrees(self);
+}
+
+// Why the current interval cannot be used, if it cannot.
+static croplet_fault find_doubt(croplet_intervals *self) {
+  // An arithmetic encoder drops the zeros at the end of an interval, so any of its MCUs may depend on where it ends.
+  if (self->header->frame.arithmetic && self->number < self->last) {
+    int closing = marker_ahead(self, 0).code;
+    if (closing != CROPLET_NO_MARKER && !croplet_is_restart(closing)) return CROPLET_FAULT_EARLY_MARKER;
+  } else if (!self->number) {
+    return CROPLET_NO_FAULT;
+  }
+  return is_witnessed(self) || is_proven_by_decoding(self) ? CROPLET_NO_FAULT : CROPLET_FAULT_RESTART;
 }
 
 // One past the window's last MCU before `end`.
@@ -90,7 +171,7 @@ static int end_of_needed(croplet_rect mcus, int columns, int end) {
 }
 
 bool croplet_next_interval(croplet_intervals *intervals, croplet_interval *interval) {
-  const croplet_scan *scan = intervals->scan;
+  const croplet_scan *scan = &intervals->header->scan;
   int mcu = croplet_next_needed_mcu(intervals->mcus, scan->mcu_columns, intervals->next_mcu);
   if (mcu >= intervals->mcus.rows.end * scan->mcu_columns) return false;
   int length = scan->restart_interval ? scan->restart_interval : scan->mcu_rows * scan->mcu_columns;
@@ -101,18 +182,28 @@ bool croplet_next_interval(croplet_intervals *intervals, croplet_interval *inter
   // Stray markers can be passed over, but not between two MCUs that the window needs.
   bool follows_on = number && mcu == intervals->needed_end;
   intervals->needed_end = interval->mcus.end;
-  interval->fault = follows_on && intervals->closing.code != closing_code(number - 1)
-                        ? croplet_fault_of_stop(intervals->closing.code)
+  interval->fault = follows_on && marker_ahead(intervals, 0).code != closing_code(number - 1)
+                        ? croplet_fault_of_stop(marker_ahead(intervals, 0).code)
                         : seek(intervals, number);
-  if (!interval->fault && start_is_in_doubt(intervals)) interval->fault = CROPLET_FAULT_RESTART;
-  interval->data = (croplet_stuffed_reader){.at = intervals->start, .end = intervals->end};
+  if (!interval->fault) interval->fault = find_doubt(intervals);
+  interval->data = (croplet_stuffed_reader){.at = intervals->start, .end = intervals->header->end};
   return true;
 }
 
-croplet_marker croplet_find_scan_end(croplet_intervals *intervals) {
-  seek(intervals, last_interval(intervals->scan));
-  croplet_marker marker = marker_after(intervals, intervals->start);
-  while (croplet_is_restart(marker.code) || (marker.code != CROPLET_NO_MARKER && marker.code < CROPLET_SOF0))
-    marker = marker_after(intervals, marker.after);
-  return marker;
+// Markers that some encoders leave after the last interval have no data after them.
+static bool data_follows_in_scan(croplet_intervals *self) {
+  const uint8_t *scan_end = croplet_find_scan_end(self).after;
+  for (croplet_marker marker = marker_ahead(self, 0); marker.after < scan_end;) {
+    const uint8_t *from = marker.after;
+    marker = marker_after(self, from);
+    if (has_data_before(marker, from)) return true;
+  }
+  return false;
+}
+
+croplet_data_end croplet_find_data_end(croplet_intervals *intervals) {
+  croplet_marker closing = marker_ahead(intervals, 0);
+  if (closing.code == CROPLET_NO_MARKER) return (croplet_data_end){closing.after, CROPLET_FAULT_CUT};
+  bool is_true_end = intervals->number < intervals->last || !data_follows_in_scan(intervals);
+  return (croplet_data_end){closing.after - 2, is_true_end ? CROPLET_NO_FAULT : croplet_fault_of_stop(closing.code)};
 }

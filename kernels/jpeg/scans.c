@@ -4,10 +4,9 @@
 
 #include "jpeg/bands.h"
 #include "jpeg/intervals.h"
+#include "jpeg/skim.h"
 
-// Reading a scan's header may fail in a way that does not fail the call, which is why this returns a fault.
-static croplet_fault read_next_scan(croplet_context *ctx, croplet_jpeg_header *header, croplet_intervals *intervals) {
-  croplet_marker end = croplet_find_scan_end(intervals);
+croplet_fault croplet_go_to_next_scan(croplet_context *ctx, croplet_jpeg_header *header, croplet_marker end) {
   if (end.code == CROPLET_NO_MARKER) return CROPLET_FAULT_CUT;
   croplet_status status = croplet_read_next_scan(ctx, end.after - 2, header);
   if (status == CROPLET_OK && header->scan.data) status = croplet_check_scan_tables(ctx, header);
@@ -28,10 +27,18 @@ croplet_status croplet_survey_scans(croplet_context *ctx, const croplet_jpeg_hea
       *interval = at.scan.restart_interval;
     }
     croplet_intervals intervals = croplet_start_intervals(&at, ctx->isa, (croplet_rect){{0, 0}, {0, 0}});
-    if (read_next_scan(ctx, &at, &intervals) || !at.scan.data) return CROPLET_OK;
+    if (croplet_go_to_next_scan(ctx, &at, croplet_find_scan_end(&intervals)) || !at.scan.data) return CROPLET_OK;
   }
   return croplet_fail(ctx, CROPLET_OVER_LIMIT, "the file has more scans than max_scans, which is %" PRIu64,
                       ctx->limits.max_scans);
+}
+
+croplet_rect croplet_mcus_to_decode(const croplet_scan_survey *survey, const croplet_plan *plan,
+                                    const croplet_scan *scan) {
+  croplet_rect mcus = croplet_needed_mcus(plan, scan);
+  // An AC scan's interval needs what the earlier scans said of every block in it.
+  if (scan->first_k && survey->intervals_change) return (croplet_rect){{0, mcus.rows.end}, {0, scan->mcu_columns}};
+  return mcus;
 }
 
 typedef struct {
@@ -71,19 +78,60 @@ static void note_progress(decoder *self) {
   }
 }
 
-static void decode_intervals(decoder *self, croplet_intervals *intervals) {
+// Exchanges those blocks of an MCU that are kept with `spare` ones.
+static void swap_mcu(const decoder *self, int mcu, croplet_block *spare) {
+  const croplet_scan *scan = &self->header.scan;
+  int y = mcu / scan->mcu_columns, x = mcu % scan->mcu_columns;
+  for (const croplet_scan_part *part = scan->parts; part < scan->parts + scan->part_count; part++) {
+    const croplet_component_blocks *component = &self->bands.components[part->component];
+    croplet_range rows = component->held.rows, columns = component->held.columns;
+    for (int row = CROPLET_MAX(y * part->v, rows.first); row < CROPLET_MIN((y + 1) * part->v, rows.end); row++)
+      for (int column = CROPLET_MAX(x * part->h, columns.first); column < CROPLET_MIN((x + 1) * part->h, columns.end);
+           column++, spare++) {
+        croplet_block *block = &component->blocks[croplet_block_index(component, row, column)], held;
+        memcpy(held, block, sizeof held);
+        memcpy(block, spare, sizeof held);
+        memcpy(spare, held, sizeof held);
+      }
+  }
+}
+
+// The decoder does not tell where it stopped. So where there could be surplus MCUs, it is asked for one too many, with
+// that MCU's true blocks set aside.
+static croplet_band_result decode_and_probe(const decoder *self, size_t size, croplet_range mcus) {
+  croplet_decode_band_fn *decode = CROPLET_SELECT(self->ctx->isa, croplet_decode_band);
+  if (self->header.frame.progressive || size <= croplet_min_surplus(&self->header.scan, mcus.end))
+    return decode(&self->bands, self->bytes, size, mcus);
+  croplet_block spare[CROPLET_MAX_MCU_BLOCKS] = {{0}};
+  swap_mcu(self, mcus.end, spare);
+  croplet_band_result result = decode(&self->bands, self->bytes, size, (croplet_range){mcus.first, mcus.end + 1});
+  swap_mcu(self, mcus.end, spare);
+  return result;
+}
+
+// Returns the fault, if any, and narrows the interval's MCUs to those that it spoils.
+static croplet_fault decode_interval(const decoder *self, croplet_interval *interval) {
   croplet_isa isa = self->ctx->isa;
-  CROPLET_SELECT(isa, croplet_prepare_bands)(&self->bands, &self->header);
+  size_t size = CROPLET_SELECT(isa, croplet_unstuff)(&interval->data, self->bytes, self->capacity);
+  memset(self->bytes + size, 0, CROPLET_BAND_ZEROS);
+  croplet_band_result result = decode_and_probe(self, size, interval->mcus);
+  if (result.end_mcu < interval->mcus.end) {
+    interval->mcus.first = result.end_mcu;
+    return result.bad_code ? CROPLET_FAULT_BAD_CODE : croplet_fault_of_stop(interval->data.marker);
+  }
+  if (result.end_mcu == interval->mcus.end ||
+      !croplet_has_surplus(&self->header, isa, &(croplet_tail){self->bytes, size, interval->data, 0, interval->mcus}))
+    return CROPLET_NO_FAULT;
+  interval->mcus.first = croplet_first_mcu_of_surplus_fault(&self->header.scan, interval->mcus.end);
+  return CROPLET_FAULT_SURPLUS;
+}
+
+static void decode_intervals(decoder *self, croplet_intervals *intervals) {
+  CROPLET_SELECT(self->ctx->isa, croplet_prepare_bands)(&self->bands, &self->header);
   for (croplet_interval interval; croplet_next_interval(intervals, &interval);) {
-    croplet_band_result result = {interval.mcus.first, false};
-    if (!interval.fault) {
-      size_t size = CROPLET_SELECT(isa, croplet_unstuff)(&interval.data, self->bytes, self->capacity);
-      memset(self->bytes + size, 0, CROPLET_BAND_ZEROS);
-      result = CROPLET_SELECT(isa, croplet_decode_band)(&self->bands, self->bytes, size, interval.mcus);
-      if (result.end_mcu == interval.mcus.end) continue;
-      interval.fault = result.bad_code ? CROPLET_FAULT_BAD_CODE : croplet_fault_of_stop(interval.data.marker);
-    }
-    croplet_spoil_scan(self->faults, self->plan, &self->header.scan, result.end_mcu, interval.fault);
+    croplet_fault fault = interval.fault ? interval.fault : decode_interval(self, &interval);
+    if (!fault) continue;
+    croplet_spoil_scan(self->faults, self->plan, &self->header.scan, interval.mcus.first, fault);
     return;
   }
 }
@@ -94,17 +142,14 @@ static croplet_fault decode_each_scan(decoder *self) {
   croplet_fault fault = CROPLET_NO_FAULT;
   for (uint64_t count = 0; !fault && scan->data; count++) {
     if (count == self->ctx->limits.max_scans) return CROPLET_FAULT_BAD_SEGMENT;  // damage hid some from the survey
-    croplet_rect mcus = croplet_needed_mcus(self->plan, scan);
-    // An AC scan's interval needs what the earlier scans said of every block in it.
-    if (scan->first_k && self->survey.intervals_change)
-      mcus = (croplet_rect){{0, mcus.rows.end}, {0, scan->mcu_columns}};
+    croplet_rect mcus = croplet_mcus_to_decode(&self->survey, self->plan, scan);
     croplet_intervals intervals = croplet_start_intervals(&self->header, self->ctx->isa, mcus);
     note_progress(self);
     if (first_fault(self->faults))
       croplet_spoil_scan(self->faults, self->plan, scan, 0, first_fault(self->faults));
     else if (croplet_area(mcus))
       decode_intervals(self, &intervals);
-    fault = read_next_scan(self->ctx, &self->header, &intervals);
+    fault = croplet_go_to_next_scan(self->ctx, &self->header, croplet_find_scan_end(&intervals));
   }
   return fault;
 }

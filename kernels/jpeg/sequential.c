@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "jpeg/intervals.h"
 #include "jpeg/locate.h"
+#include "jpeg/skim.h"
 #include "jpeg/window_index.h"
 
 typedef struct {
@@ -78,6 +79,22 @@ static void carry_over(reader *self, uint32_t bit, int next_mcu) {
   self->position += dropped;
 }
 
+// `bit` is where the last MCU that the window needs of this stretch ends.
+static void check_for_surplus(reader *self, int stretch, uint32_t bit) {
+  const croplet_scan *scan = &self->header->scan;
+  const croplet_piece *piece = &self->buffer->piece;
+  const croplet_interval *source = &self->buffer->sources[stretch];
+  size_t size = piece->stretches[stretch].end / 8, bytes_left = size - CROPLET_CEIL_DIV(bit, 8);
+  if (source->data.stopped && !bytes_left) return;
+  int end_mcu = source->mcus.end;
+  size_t least = croplet_min_surplus(scan, end_mcu);
+  if (least == SIZE_MAX || (source->data.stopped && bytes_left < least)) return;
+  croplet_tail tail = {piece->bytes, size, source->data, bit, {end_mcu, end_mcu}};
+  if (!croplet_has_surplus(self->header, piece->isa, &tail)) return;
+  self->fault = CROPLET_FAULT_SURPLUS;
+  self->fault_mcu = croplet_first_mcu_of_surplus_fault(scan, end_mcu);
+}
+
 static croplet_status index_stretch(reader *self, int stretch) {
   const croplet_scan *scan = &self->header->scan;
   const croplet_interval *source = &self->buffer->sources[stretch];
@@ -91,7 +108,10 @@ static croplet_status index_stretch(reader *self, int stretch) {
   croplet_range mcus = {source->mcus.first, source->mcus.first + (int)whole_mcus};
   self->index.coefficients->runs_past_end |= found.runs_past_end;
   CROPLET_TRY(croplet_index_mcus(&self->index, mcus, self->buffer->bytes, self->position, found.starts));
-  if (mcus.end == source->mcus.end) return CROPLET_OK;
+  if (mcus.end == source->mcus.end) {
+    check_for_surplus(self, stretch, found.starts[found.count]);
+    return CROPLET_OK;
+  }
 
   self->fault_mcu = mcus.end;
   if (source->fault)

@@ -93,19 +93,21 @@ Test(jpeg_damage, an_end_marker_before_every_component_has_had_a_scan) {
   free_specimen(made);
 }
 
-// One interval to a row of MCUs. The fault lies at the marker that opens row 11, or inside that row.
-static void check_restart_faults(jpeg_scans scans) {
-  specimen made = make_specimen((jpeg_recipe){.height = 160, .width = 64, .restart_interval = 8, .scans = scans});
+// One interval to a row of MCUs. The fault lies at the marker that opens row 11, or inside that row. Only sequential
+// Huffman data can prove where the intervals beside it start; the other codings lose `rows_in_doubt` on each side.
+static void check_restart_faults(jpeg_recipe recipe, int rows_in_doubt) {
+  recipe.height = 160, recipe.width = 64, recipe.restart_interval = 8;
+  specimen made = make_specimen(recipe);
   size_t marker = find_marker(made.file, 0xD2, find_marker(made.file, 0xD7, find_scan_data(made.file)));
   size_t inside = between_bytes(made.file, marker + 4);
   jpeg_file cases[] = {splice(made.file, marker, 2, "", 0),         splice(made.file, marker + 1, 1, "\xD3", 1),
                        splice(made.file, marker + 1, 1, "\xD1", 1), splice(made.file, marker + 1, 1, "\xD6", 1),
                        splice(made.file, marker + 1, 1, "\xC4", 1), splice(made.file, inside, 0, "\xFF\xD5", 2),
                        splice(made.file, inside, 0, "\xFF\xD9", 2), splice(made.file, inside, 0, bad_code, 10)};
-  const croplet_window above = {0, 0, 88, 64}, below = {96, 0, 64, 64};
+  const croplet_window above = {0, 0, 88 - rows_in_doubt, 64}, below = {96 + rows_in_doubt, 0, 64 - rows_in_doubt, 64};
   for (size_t i = 0; i < CROPLET_COUNT(cases); i++) {
-    cr_assert_eq(require_damage(cases[i], &made.intact, all_of(&made.intact), "damaged"), scans ? 0 : 88, "case %zu",
-                 i);
+    int rows = require_damage(cases[i], &made.intact, all_of(&made.intact), "damaged");
+    cr_assert(recipe.scans ? !rows : rows >= above.height && rows <= 88, "case %zu: %d rows", i, rows);
     require_slice(crop(cases[i], above, NULL), &made.intact, above, "above the fault");
     require_slice(crop(cases[i], below, NULL), &made.intact, below, "below the fault");
     free(cases[i].bytes);
@@ -113,18 +115,24 @@ static void check_restart_faults(jpeg_scans scans) {
   free_specimen(made);
 }
 
-Test(jpeg_damage, restart_intervals_contain_it) { check_restart_faults(SCANS_ONE); }
-Test(jpeg_damage, restart_intervals_contain_it_in_progressive_files) { check_restart_faults(SCANS_PROGRESSIVE); }
+Test(jpeg_damage, restart_intervals_contain_it) {
+  check_restart_faults((jpeg_recipe){.scans = SCANS_ONE}, 0);
+  check_restart_faults((jpeg_recipe){.scans = SCANS_PER_COMPONENT}, 0);
+}
+
+Test(jpeg_damage, restart_intervals_contain_it_in_progressive_files) {
+  check_restart_faults((jpeg_recipe){.scans = SCANS_PROGRESSIVE}, 32);
+}
 
 Test(jpeg_damage, a_stray_marker_between_intervals_counts_only_for_windows_that_span_it) {
-  specimen made = make_specimen((jpeg_recipe){.height = 32, .width = 64, .restart_interval = 8});
+  specimen made = make_specimen((jpeg_recipe){.height = 64, .width = 64, .restart_interval = 8});
   const char stray[500] = "\xFF\xD5";
   jpeg_file damaged =
       splice(made.file, find_marker(made.file, 0xD2, find_scan_data(made.file)), 0, stray, sizeof stray);
   cr_assert_eq(require_damage(damaged, &made.intact, all_of(&made.intact), "out of order"), 24);
   croplet_opened_jpeg *opened;
   cr_assert_eq(croplet_open_jpeg(ctx, damaged.bytes, damaged.size, &opened), CROPLET_OK);
-  croplet_window below = {24, 0, 8, 64};
+  croplet_window below = {48, 0, 16, 64};
   require_slice(crop(damaged, below, NULL), &made.intact, below, "below the marker");
   require_slice(crop_from(damaged, opened, below, NULL), &made.intact, below, "opened, below the marker");
   croplet_close_jpeg(opened);

@@ -1,0 +1,229 @@
+// Files in which only restart markers are changed: a default crop fails, or equals the intact file's.
+#include "jpeg/checks.h"
+#include "jpeg/intervals.h"
+
+JPEG_SUITE(jpeg_restarts);
+
+enum { RST0 = 0xD0, CODINGS = 6 };
+
+static jpeg_recipe with_coding(jpeg_recipe recipe, int coding) {
+  recipe.scans = (jpeg_scans)(coding % 3);
+  recipe.arithmetic = coding / 3;
+  return recipe;
+}
+
+static reference_image decode_intact(jpeg_file file) {
+  croplet_jpeg_attrs attrs = croplet_jpeg_defaults();
+  return decode_reference(file, &attrs);
+}
+
+// The offset of the FF of the first marker at or after `from`, which must not be inside a segment.
+static size_t next_marker(jpeg_file file, size_t from) {
+  while (file.bytes[from] != 0xFF || !file.bytes[from + 1]) from++;
+  return from;
+}
+
+static bool is_restart_at(jpeg_file file, size_t at) { return croplet_is_restart(file.bytes[at + 1]); }
+
+// The offset of the data of the scan after the one that `from` is in, or 0 if there is none.
+static size_t next_scan(jpeg_file file, size_t from) {
+  for (size_t at = next_marker(file, from); file.bytes[at + 1] != 0xD9; at = next_marker(file, at)) {
+    int code = file.bytes[at + 1];
+    at += croplet_is_restart(code) ? 2 : 2 + (size_t)(file.bytes[at + 2] << 8 | file.bytes[at + 3]);
+    if (code == 0xDA) return at;
+  }
+  return 0;
+}
+
+static size_t random_scan(jpeg_file file, uint64_t *random) {
+  size_t chosen = 0;
+  int seen = 0;
+  for (size_t scan = find_scan_data(file); scan; scan = next_scan(file, scan))
+    if (!random_between(random, 0, seen++)) chosen = scan;
+  return chosen;
+}
+
+// Where interval number `count` after the one at `from` starts, or the scan's last interval if it has fewer.
+static size_t skip_intervals(jpeg_file file, size_t from, int count) {
+  for (; count > 0 && is_restart_at(file, next_marker(file, from)); count--) from = next_marker(file, from) + 2;
+  return from;
+}
+
+static int count_restarts(jpeg_file file, size_t scan) {
+  int count = 0;
+  for (size_t at = next_marker(file, scan); is_restart_at(file, at); at = next_marker(file, at + 2)) count++;
+  return count;
+}
+
+static void edit(jpeg_file *file, size_t at, size_t removed, int inserted_marker) {
+  jpeg_file edited = splice(*file, at, removed, (uint8_t[]){0xFF, (uint8_t)inserted_marker}, inserted_marker ? 2 : 0);
+  free(file->bytes);
+  *file = edited;
+}
+
+typedef enum { STRAY, DOUBLE, RENUMBER, SWAP, DELETE, DELETE_RUN } change;
+
+// Changes the interval at `start`, or the marker that closes it.
+static void make_change(jpeg_file *file, size_t start, change kind, uint64_t *random) {
+  size_t marker = next_marker(*file, start);
+  if (kind == STRAY) {
+    size_t at = (size_t)random_between(random, (int)start, (int)marker);
+    edit(file, at + (file->bytes[at - 1] == 0xFF), 0, RST0 + random_between(random, 0, 7));
+    return;
+  }
+  if (!is_restart_at(*file, marker)) return;
+  uint8_t code = file->bytes[marker + 1];
+  size_t next = next_marker(*file, marker + 2);
+  if (kind == RENUMBER) edit(file, marker, 2, RST0 + (code + random_between(random, 1, 7)) % 8);
+  if (kind == DOUBLE) edit(file, marker, 0, code);
+  if (kind == SWAP && is_restart_at(*file, next)) {
+    file->bytes[marker + 1] = file->bytes[next + 1];
+    file->bytes[next + 1] = code;
+  }
+  int deleted = kind == DELETE ? 1 : kind == DELETE_RUN ? random_between(random, 2, 8) : 0;
+  for (; deleted && is_restart_at(*file, marker); deleted--, marker = next_marker(*file, marker))
+    edit(file, marker, 2, 0);
+}
+
+static bool is_unbroken(jpeg_file file, size_t scan) {
+  int number = 0;
+  for (size_t at = next_marker(file, scan); is_restart_at(file, at); at = next_marker(file, at + 2))
+    if (file.bytes[at + 1] != RST0 + number++ % 8) return false;
+  return true;
+}
+
+// Makes up to three changes near `interval`, where they can best hide each other. A stray and a deletion can amount to
+// a marker that has moved, which is changed data like any other. So three changes never include both, and the result is
+// false for any that leave an unbroken sequence of at least the full length.
+static bool change_markers(jpeg_file *file, size_t scan, int interval, uint64_t *random) {
+  static const change first_and_last[][2] = {{STRAY, DELETE_RUN}, {STRAY, DELETE}, {STRAY, SWAP}, {DOUBLE, DELETE}};
+  int markers = count_restarts(*file, scan), choice = random_between(random, 0, 3),
+      changes = CROPLET_MIN(choice + 1, 3);
+  for (int i = 0; i < changes; i++) {
+    change kind = (change)random_between(random, (int)first_and_last[choice][0], (int)first_and_last[choice][1]);
+    make_change(file, skip_intervals(*file, scan, interval + random_between(random, -2, 2)), kind, random);
+  }
+  return changes == 1 || !is_unbroken(*file, scan) || count_restarts(*file, scan) < markers;
+}
+
+// Returns whether the crop succeeded.
+static bool check_crop(jpeg_file file, const croplet_opened_jpeg *opened, const reference_image *intact,
+                       croplet_window window, int seed) {
+  outcome got = crop_from(file, opened, window, NULL);
+  REQUIRE(got.status == CROPLET_OK || got.status == CROPLET_CORRUPT, "seed %d: %s", seed, croplet_error_message(ctx));
+  REQUIRE(got.status || first_different_row(intact, window, window.height, got.image.pixels, 0) < 0,
+          "seed %d: wrong pixels at %d,%d,%d,%d", seed, window.y, window.x, window.height, window.width);
+  return got.status == CROPLET_OK;
+}
+
+// Crops every block of a small file alone, so that no other interval can give a change away.
+static void check_small_file(int seed, int *successes, int *failures) {
+  uint64_t random = (uint64_t)seed * 0x9E3779B97F4A7C15;
+  static const int intervals[] = {0, 1, 1, 2, 2, 3, 4, 5};
+  jpeg_recipe recipe = {.height = 48, .width = 32, .seed = random, .own_tables = seed / CODINGS % 2};
+  recipe.restart_interval = RANDOM_CHOICE(&random, intervals);
+  recipe.quality = random_between(&random, 10, 90);
+  jpeg_file file = encode_jpeg(with_coding(recipe, seed % CODINGS));
+  reference_image intact = decode_intact(file);
+  size_t scan = random_scan(file, &random);
+  if (change_markers(&file, scan, random_between(&random, 0, count_restarts(file, scan)), &random)) {
+    croplet_opened_jpeg *opened;
+    REQUIRE(croplet_open_jpeg(ctx, file.bytes, file.size, &opened) == CROPLET_OK);
+    for (int block = 0; block <= 24; block++) {
+      croplet_window window = block < 24 ? (croplet_window){block / 4 * 8, block % 4 * 8, 8, 8} : all_of(&intact);
+      bool succeeded = check_crop(file, NULL, &intact, window, seed);
+      if (block % 6 == 0) REQUIRE(check_crop(file, opened, &intact, window, seed) == succeeded, "seed %d", seed);
+      ++*(succeeded ? successes : failures);
+    }
+    croplet_close_jpeg(opened);
+  }
+  free(intact.pixels);
+  free(file.bytes);
+}
+
+Test(jpeg_restarts, seeded_changes_in_small_files_of_every_coding) {
+  int successes = 0, failures = 0;
+  for (int seed = 0; seed < (getenv("CROPLET_EXHAUSTIVE") ? 40000 : 900); seed++)
+    check_small_file(seed, &successes, &failures);
+  cr_assert(successes > failures / 2 && failures > successes / 4, "%d and %d", successes, failures);
+}
+
+// Thousands of short intervals are leapt over, and two threads split a file of one Huffman scan between them.
+static void check_large_file(int coding, int trials) {
+  enum { SIDE = 512, COLUMNS = SIDE / 8, INTERVAL = 2 };
+  jpeg_file file = encode_jpeg(
+      with_coding((jpeg_recipe){.height = SIDE, .width = SIDE, .quality = 50, .restart_interval = INTERVAL}, coding));
+  reference_image intact = decode_intact(file);
+  croplet_context_set_pool(ctx, NULL, NULL, 2);
+  for (int seed = 0; seed < trials; seed++) {
+    uint64_t random = (uint64_t)(seed * CODINGS + coding) * 0x9E3779B97F4A7C15;
+    int row = random_between(&random, 4, COLUMNS - 5), column = random_between(&random, 8, COLUMNS - 9);
+    jpeg_file changed = splice(file, 0, 0, "", 0);
+    if (change_markers(&changed, random_scan(file, &random), (row * COLUMNS + column) / INTERVAL, &random)) {
+      for (int x = column - 8; x <= column + 8; x += INTERVAL)
+        check_crop(changed, NULL, &intact, (croplet_window){row * 8, x * 8, 8, 8}, seed);
+      check_crop(changed, NULL, &intact, (croplet_window){0, column * 8, SIDE, SIDE - column * 8}, seed);
+      check_crop(changed, NULL, &intact, (croplet_window){row * 8 + 8, 0, SIDE - row * 8 - 8, SIDE}, seed);
+    }
+    free(changed.bytes);
+  }
+  free(intact.pixels);
+  free(file.bytes);
+}
+
+Test(jpeg_restarts, seeded_changes_among_thousands_of_markers) {
+  for (int coding = 0; coding < CODINGS; coding++)
+    check_large_file(coding, (getenv("CROPLET_EXHAUSTIVE") ? 20 : 1) * (coding ? 6 : 60));
+}
+
+Test(jpeg_restarts, one_change_does_not_count_beyond_its_witnesses) {
+  enum { ROWS = 24, CHANGED = 11, MARGIN = CROPLET_WITNESSES };
+  const croplet_window above = {0, 0, (CHANGED - MARGIN + 1) * 8, 24},
+                       below = {(CHANGED + MARGIN + 2) * 8, 0, (ROWS - CHANGED - MARGIN - 2) * 8, 24};
+  uint64_t random = 1;
+  for (int coding = 0; coding < CODINGS; coding++) {
+    jpeg_file file =
+        encode_jpeg(with_coding((jpeg_recipe){.height = ROWS * 8, .width = 24, .restart_interval = 3}, coding));
+    reference_image intact = decode_intact(file);
+    for (int trial = 0; trial < 40; trial++) {
+      jpeg_file changed = splice(file, 0, 0, "", 0);
+      make_change(&changed, skip_intervals(file, random_scan(file, &random), CHANGED), (change)(trial % 5), &random);
+      cr_assert_eq(crop(changed, CROPLET_WHOLE_IMAGE, NULL).status, CROPLET_CORRUPT);
+      require_slice(crop(changed, above, NULL), &intact, above, "above the change");
+      require_slice(crop(changed, below, NULL), &intact, below, "below the change");
+      free(changed.bytes);
+    }
+    free(intact.pixels);
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_restarts, a_marker_after_the_last_interval_is_harmless) {
+  for (int coding = 0; coding < CODINGS; coding++) {
+    jpeg_file file = encode_jpeg(with_coding((jpeg_recipe){.height = 48, .width = 24, .restart_interval = 3}, coding));
+    jpeg_file longer = splice(file, file.size - 2, 0, "\xFF\xD5", 2);
+    require_same_image(longer, file, "a last marker");
+    free(longer.bytes);
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_restarts, a_stray_marker_between_scans_does_not_hide_their_tables) {
+  jpeg_file file = encode_jpeg((jpeg_recipe){
+      .height = 96, .width = 24, .restart_interval = 3, .scans = SCANS_PER_COMPONENT, .own_tables = true});
+  reference_image intact = decode_intact(file);
+  size_t scan = find_scan_data(file), last_marker = skip_intervals(file, scan, 11) - 2;
+  edit(&file, find_marker(file, 0xDA, scan), 0, file.bytes[last_marker + 1]);
+  edit(&file, last_marker, 2, 0);
+  croplet_window top = {0, 0, 16, 24};
+  require_slice(crop(file, top, NULL), &intact, top, "above the change");
+  free(intact.pixels);
+  free(file.bytes);
+}
+
+Test(jpeg_restarts, neighbours_that_trade_numbers) {
+  jpeg_file file = read_whole_file(CROPLET_SOURCE_DIR "/data/faults/swapped-restarts.jpg");
+  cr_assert_eq(crop(file, (croplet_window){8, 56, 8, 8}, NULL).status, CROPLET_CORRUPT);
+  cr_assert(strstr(croplet_error_message(ctx), "restart marker"));
+  free(file.bytes);
+}
