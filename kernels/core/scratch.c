@@ -7,35 +7,32 @@
 #include "core/context.h"
 
 enum {
-  ALWAYS_KEPT_BYTES = 4 << 20,  // a buffer up to this size stays for any next call
-  NEVER_KEPT_BYTES = 256 << 20  // one beyond this goes with the call that needed it
+  ALWAYS_KEPT_BYTES = 4 << 20,   // a buffer up to this size stays for any next call
+  NEVER_KEPT_BYTES = 256 << 20,  // one beyond this goes with the call that needed it
+
+  // A buffer in use cannot shrink, so what it has to spare is lost to the rest of the call. Spare bytes may therefore
+  // take up only one part in this many of the limit, and a buffer that grows as it fills may take as much again.
+  SPARE_SHARE = 8,
 };
 
-croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes) {
+static croplet_status fail_limit(croplet_context *ctx, uint64_t needed) {
+  return croplet_fail(ctx, CROPLET_OVER_LIMIT,
+                      "the call needs at least %" PRIu64 " bytes of working memory; max_memory_bytes is %" PRIu64,
+                      needed, ctx->limits.max_memory_bytes);
+}
+
+// Counts bytes that the call has asked for. Those that are allocated can be more.
+static croplet_status count_request(croplet_context *ctx, uint64_t bytes) {
   uint64_t total;
   if (__builtin_add_overflow(ctx->call_memory_bytes, bytes, &total)) total = UINT64_MAX;
-  if (total > ctx->limits.max_memory_bytes || total > SIZE_MAX / 4)
-    return croplet_fail(ctx, CROPLET_OVER_LIMIT,
-                        "the call needs at least %" PRIu64 " bytes of working memory; max_memory_bytes is %" PRIu64,
-                        total, ctx->limits.max_memory_bytes);
+  if (total > ctx->limits.max_memory_bytes || total > SIZE_MAX / 4) return fail_limit(ctx, total);
   ctx->call_memory_bytes = total;
   return CROPLET_OK;
 }
 
-static void *allocate(croplet_context *ctx, size_t bytes) {
-  void *memory = aligned_alloc(CROPLET_ALIGNMENT, CROPLET_ROUND_UP(bytes, CROPLET_ALIGNMENT));
-  if (!memory) croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", bytes);
-  return memory;
-}
-
-void *croplet_allocate(croplet_context *ctx, size_t bytes) {
-  return croplet_charge_memory(ctx, bytes) == CROPLET_OK ? allocate(ctx, bytes) : NULL;
-}
-
-void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot) {
-  void *memory = ctx->scratch[slot].memory;
-  ctx->scratch[slot] = (croplet_scratch_buffer){0};
-  return memory;
+// As allocated: in whole units, and never none.
+static size_t round_size(size_t bytes) {
+  return bytes > SIZE_MAX / 4 ? bytes : CROPLET_ROUND_UP(CROPLET_MAX(bytes, 1), CROPLET_ALIGNMENT);
 }
 
 static void release(croplet_scratch_buffer *buffer) {
@@ -44,24 +41,106 @@ static void release(croplet_scratch_buffer *buffer) {
   buffer->capacity = 0;
 }
 
-void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes, size_t kept_bytes) {
-  croplet_scratch_buffer *buffer = &ctx->scratch[slot];
-  if (bytes > buffer->call_bytes) {
-    if (croplet_charge_memory(ctx, bytes - buffer->call_bytes) != CROPLET_OK) return NULL;
-    buffer->call_bytes = bytes;
-  }
-  if (buffer->memory && bytes <= buffer->capacity) return buffer->memory;
+// What is allocated beyond the call's requests.
+typedef struct {
+  uint64_t spare;  // in the buffers that it uses
+  uint64_t idle;   // in those that it has not used so far
+} surplus;
 
-  // Growing by at least a half keeps the copying linear.
-  size_t capacity = CROPLET_MAX(bytes + 1, buffer->capacity / 2 * 3);
+static surplus measure_surplus(const croplet_context *ctx) {
+  surplus sum = {0, 0};
+  for (const croplet_scratch_buffer *buffer = ctx->scratch; buffer < ctx->scratch + CROPLET_SCRATCH_COUNT; buffer++) {
+    if (!buffer->call_bytes)
+      sum.idle += buffer->capacity;
+    else if (buffer->capacity > buffer->call_bytes)
+      sum.spare += buffer->capacity - buffer->call_bytes;
+  }
+  return sum;
+}
+
+// Frees the idle buffers if there is no room for them beside `in_use` bytes. Fails if there is none even then.
+static croplet_status make_room(croplet_context *ctx, uint64_t in_use, uint64_t idle) {
+  if (in_use + idle <= ctx->limits.max_memory_bytes) return CROPLET_OK;
+  for (croplet_scratch_buffer *buffer = ctx->scratch; buffer < ctx->scratch + CROPLET_SCRATCH_COUNT; buffer++)
+    if (!buffer->call_bytes) release(buffer);
+  return in_use <= ctx->limits.max_memory_bytes ? CROPLET_OK : fail_limit(ctx, in_use);
+}
+
+croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes) {
+  CROPLET_TRY(count_request(ctx, bytes));
+  surplus extra = measure_surplus(ctx);
+  return make_room(ctx, ctx->call_memory_bytes + extra.spare, extra.idle);
+}
+
+static void *allocate(croplet_context *ctx, size_t bytes) {
+  void *memory = aligned_alloc(CROPLET_ALIGNMENT, bytes);
+  if (!memory) croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", bytes);
+  return memory;
+}
+
+void *croplet_allocate(croplet_context *ctx, size_t bytes) {
+  return croplet_charge_memory(ctx, round_size(bytes)) == CROPLET_OK ? allocate(ctx, round_size(bytes)) : NULL;
+}
+
+void croplet_discard_scratch(croplet_context *ctx, croplet_scratch_slot slot) {
+  ctx->call_memory_bytes -= ctx->scratch[slot].call_bytes;
+  ctx->scratch[slot].call_bytes = 0;
+  release(&ctx->scratch[slot]);
+}
+
+void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot) {
+  croplet_scratch_buffer taken = ctx->scratch[slot];
+  ctx->scratch[slot] = (croplet_scratch_buffer){0};
+  ctx->call_memory_bytes += taken.capacity - taken.call_bytes;
+  return taken.memory;
+}
+
+// Gives the buffer new memory for its call_bytes. Growing by a half, where the limit allows, keeps the copying linear.
+static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_t kept_bytes) {
+  size_t bytes = buffer->call_bytes, grown = buffer->capacity / 2 * 3;
+  uint64_t headroom = buffer->capacity < bytes && grown > bytes ? grown - bytes : 0;
   if (!kept_bytes) release(buffer);
-  void *memory = allocate(ctx, capacity);
+
+  // The old memory, if it is still there, stays until its bytes have been copied.
+  surplus extra = measure_surplus(ctx);
+  uint64_t in_use = ctx->call_memory_bytes + extra.spare + buffer->capacity;
+  uint64_t limit = ctx->limits.max_memory_bytes, share = limit / SPARE_SHARE;
+  if (!kept_bytes) share -= CROPLET_MIN(share, extra.spare);
+  headroom = CROPLET_MIN(headroom, share);
+  headroom = CROPLET_MIN(headroom, limit - CROPLET_MIN(limit, in_use)) / CROPLET_ALIGNMENT * CROPLET_ALIGNMENT;
+  if (make_room(ctx, in_use + headroom, extra.idle) != CROPLET_OK) return NULL;
+
+  void *memory = allocate(ctx, bytes + (size_t)headroom);
   if (!memory) return NULL;
   if (buffer->memory) memcpy(memory, buffer->memory, kept_bytes);
   release(buffer);
-  buffer->memory = memory;
-  buffer->capacity = capacity;
-  return memory;
+  buffer->capacity = bytes + (size_t)headroom;
+  return buffer->memory = memory;
+}
+
+// Whether the call can use a buffer that an earlier one left, and that is large enough.
+static bool can_reuse(croplet_context *ctx, const croplet_scratch_buffer *buffer) {
+  surplus extra = measure_surplus(ctx);
+  uint64_t limit = ctx->limits.max_memory_bytes, in_use = ctx->call_memory_bytes + extra.spare;
+  bool affordable = buffer->capacity == buffer->call_bytes || extra.spare <= limit / SPARE_SHARE;
+  return affordable && in_use <= limit && make_room(ctx, in_use, extra.idle) == CROPLET_OK;
+}
+
+// Sets *is_new if the buffer's memory had to be replaced.
+static void *reserve(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes, size_t kept_bytes, bool *is_new) {
+  croplet_scratch_buffer *buffer = &ctx->scratch[slot];
+  bool was_idle = !buffer->call_bytes;
+  bytes = round_size(bytes);
+  if (bytes > buffer->call_bytes) {
+    if (count_request(ctx, bytes - buffer->call_bytes) != CROPLET_OK) return NULL;
+    buffer->call_bytes = bytes;
+  }
+  *is_new = bytes > buffer->capacity || (was_idle && !can_reuse(ctx, buffer));
+  return *is_new ? replace(ctx, buffer, kept_bytes) : buffer->memory;
+}
+
+void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes, size_t kept_bytes) {
+  return reserve(ctx, slot, bytes, kept_bytes, &(bool){false});
 }
 
 void *croplet_scratch(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes) {
@@ -69,9 +148,9 @@ void *croplet_scratch(croplet_context *ctx, croplet_scratch_slot slot, size_t by
 }
 
 void *croplet_scratch_cache(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes) {
-  bool is_new = ctx->scratch[slot].capacity < bytes;
-  void *memory = croplet_scratch(ctx, slot, bytes);
-  if (memory && is_new) memset(memory, 0, bytes);
+  bool is_new = false;
+  void *memory = reserve(ctx, slot, bytes, 0, &is_new);
+  if (memory && is_new) memset(memory, 0, ctx->scratch[slot].capacity);
   return memory;
 }
 

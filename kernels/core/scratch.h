@@ -1,4 +1,5 @@
-// Working memory that a context keeps between calls, and the count of it against max_memory_bytes.
+// Working memory that a context keeps between calls, and the count of it against max_memory_bytes. The limit bounds all
+// that is allocated at any moment of a call, what earlier calls left included.
 #ifndef CROPLET_CORE_SCRATCH_H
 #define CROPLET_CORE_SCRATCH_H
 
@@ -27,7 +28,7 @@ typedef enum {
 typedef struct {
   void *memory;
   size_t capacity;
-  size_t call_bytes;  // the most that the current call has asked for
+  size_t call_bytes;  // the most that the current call has asked for; 0 while it has not used the buffer
 } croplet_scratch_buffer;
 
 // At least `bytes`, aligned to CROPLET_ALIGNMENT and valid until the slot is asked for again or the call ends. The
@@ -39,6 +40,9 @@ void *croplet_scratch_extend(croplet_context *ctx, croplet_scratch_slot slot, si
 
 // The same, for a cache: all zeros when new, and otherwise as the last call left it.
 void *croplet_scratch_cache(croplet_context *ctx, croplet_scratch_slot slot, size_t bytes);
+
+// Frees a slot's memory, so that the next request gets no more than it asks for.
+void croplet_discard_scratch(croplet_context *ctx, croplet_scratch_slot slot);
 
 // Hands a slot's memory over to the caller, who frees it.
 void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot);

@@ -27,6 +27,8 @@ static croplet_status read_whole_file(croplet_context *ctx, croplet_opened_jpeg 
   croplet_plan plan = croplet_plan_all_blocks(&self->header.frame);
   croplet_jpeg_source source = croplet_choose_source(&self->header);
   bool located = source == CROPLET_SOURCE_LOCATED;
+  // The opened file will keep the buffer of coefficients, which an earlier call may have made far too large.
+  if (!located) croplet_discard_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS);
   croplet_coefficients coefficients;
   croplet_faults faults = {0};
   CROPLET_TRY((located ? croplet_locate_positions : croplet_source_function(source))(ctx, &self->header, &plan,

@@ -11,9 +11,9 @@
 #define SANITIZED 0
 #endif
 
-static atomic_size_t made;
+static atomic_size_t made, peak;
 static atomic_long countdown;
-static atomic_bool failed, includes_malloc;
+static atomic_bool failed, includes_malloc, watching;
 
 size_t allocations_made(void) { return made; }
 bool an_allocation_failed(void) { return failed; }
@@ -36,12 +36,22 @@ size_t heap_bytes_in_use(void) {
   return heap.uordblks + heap.hblkhd;
 }
 
+void watch_heap(void) {
+  peak = 0;
+  watching = true;
+}
+
+size_t peak_heap_bytes(void) { return peak; }
+
 // The linker and glibc choose these names.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
   made++;
-  return fails_now() ? NULL : __real_aligned_alloc(alignment, size);
+  void *memory = fails_now() ? NULL : __real_aligned_alloc(alignment, size);
+  size_t in_use = watching ? heap_bytes_in_use() : 0;
+  if (in_use > peak) peak = in_use;
+  return memory;
 }
 
 #if !SANITIZED

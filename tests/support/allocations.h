@@ -19,4 +19,8 @@ bool an_allocation_failed(void);
 size_t heap_bytes_in_use(void);
 bool has_sanitizer(void);
 
+// The most that was in use just after any of the library's allocations since watch_heap, or 0 if there were none.
+void watch_heap(void);
+size_t peak_heap_bytes(void);
+
 #endif
