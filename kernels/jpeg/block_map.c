@@ -38,8 +38,11 @@ static size_t unstuff_across_restarts(croplet_isa isa, croplet_stuffed_reader *r
 static void set_landmarks(croplet_isa isa, const croplet_jpeg_header *header, uint32_t *landmarks) {
   croplet_stuffed_reader reader = {.at = header->scan.data, .end = header->end};
   uint8_t bytes[LANDMARK_BYTES + CROPLET_ALIGNMENT];
-  do *landmarks++ = (uint32_t)(reader.at - header->scan.data);
-  while (unstuff_across_restarts(isa, &reader, bytes, LANDMARK_BYTES) == LANDMARK_BYTES);
+  // Those past the end of the data are set too, as they come into use if the file has changed since it was located.
+  for (size_t i = 0, count = landmark_count(header); i < count; i++) {
+    landmarks[i] = (uint32_t)(reader.at - header->scan.data);
+    unstuff_across_restarts(isa, &reader, bytes, LANDMARK_BYTES);
+  }
 }
 
 // False if two neighbours lie too far apart.
@@ -99,6 +102,8 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
   }
 
   size_t origin = map->row_origins[mcu_row], landmark = (origin + first_bit / 8) / LANDMARK_BYTES;
+  // Bytes that changed while the file was being opened may have been counted twice.
+  landmark = CROPLET_MIN(landmark, landmark_count(header) - 1);
   size_t from = landmark * LANDMARK_BYTES, size = origin + last_bit / 8 + LONGEST_BLOCK_BYTES - from;
   index->coefficients->row_origins[mcu_row - index->mcus.rows.first] = (uint32_t)index->bytes_kept;
   uint8_t *bits = croplet_extend_window_bits(index, size);
