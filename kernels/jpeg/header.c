@@ -3,9 +3,12 @@
 
 #include <inttypes.h>
 
-// A frame of more blocks than this must bring a bit for each, as no Huffman code is shorter. Smaller ones cost too
-// little to matter, and may be cut anywhere.
+// A frame of more blocks than this must bring a bit of data for each, so that a small file cannot ask for much.
+// Smaller frames cost little, and may be cut anywhere.
 enum { MAX_BLOCKS_ON_TRUST = 1 << 20 };
+
+// A file that ends in at least this many zeros is cut where they start.
+enum { SHORTEST_ZERO_TAIL = 64 };
 
 static const struct {
   const char *name, *magic;
@@ -48,9 +51,11 @@ static croplet_color_space infer_color_space(const croplet_jpeg_header *header) 
   return says_rgb && !header->has_jfif ? CROPLET_COLOR_RGB : CROPLET_COLOR_YCBCR;
 }
 
-static croplet_status check_huffman_table(croplet_context *ctx, croplet_huffman_spec *tables, int slot, bool is_dc) {
-  // Motion JPEG frames leave the standard tables out.
-  if (slot < 2 && !tables[slot].size) tables[slot] = (is_dc ? croplet_standard_dc : croplet_standard_ac)[slot];
+static croplet_status check_huffman_table(croplet_context *ctx, croplet_jpeg_header *header, int slot, bool is_dc) {
+  croplet_huffman_spec *tables = is_dc ? header->dc_tables : header->ac_tables;
+  // Motion JPEG frames leave the standard tables out. libjpeg-turbo does not assume them in a progressive file.
+  if (slot < 2 && !tables[slot].size && !header->frame.progressive)
+    tables[slot] = (is_dc ? croplet_standard_dc : croplet_standard_ac)[slot];
   bool exists = slot < CROPLET_TABLE_SLOTS && tables[slot].size;
   if (exists && croplet_huffman_spec_is_valid(&tables[slot], is_dc)) return CROPLET_OK;
   return croplet_fail(ctx, CROPLET_CORRUPT, "%s Huffman table %d is %s", is_dc ? "DC" : "AC", slot,
@@ -64,9 +69,8 @@ croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_head
     if (slot >= CROPLET_TABLE_SLOTS || !header->has_quant_table[slot])
       return croplet_fail(ctx, CROPLET_CORRUPT, "quantisation table %d is missing", slot);
     if (header->frame.arithmetic) continue;
-    if (croplet_scan_uses_dc_table(scan)) CROPLET_TRY(check_huffman_table(ctx, header->dc_tables, part->dc_slot, true));
-    if (croplet_scan_uses_ac_table(scan))
-      CROPLET_TRY(check_huffman_table(ctx, header->ac_tables, part->ac_slot, false));
+    if (croplet_scan_uses_dc_table(scan)) CROPLET_TRY(check_huffman_table(ctx, header, part->dc_slot, true));
+    if (croplet_scan_uses_ac_table(scan)) CROPLET_TRY(check_huffman_table(ctx, header, part->ac_slot, false));
   }
   return CROPLET_OK;
 }
@@ -74,14 +78,15 @@ croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_head
 static croplet_status check_claimed_size(croplet_context *ctx, const croplet_jpeg_header *header) {
   const croplet_frame *frame = &header->frame;
   CROPLET_TRY(croplet_check_pixel_limit(ctx, frame));
-  int64_t blocks = (int64_t)header->scan.mcu_rows * header->scan.mcu_columns * header->scan.mcu_blocks;
-  ptrdiff_t data_bytes = header->end - header->scan.data;
-  if (!frame->arithmetic && blocks > MAX_BLOCKS_ON_TRUST && data_bytes < blocks / 8)
-    return croplet_fail(ctx, CROPLET_TRUNCATED,
-                        "the header claims %d rows of %d pixels, but %td bytes cannot hold even their %" PRId64
-                        " blocks; that is too little for try_recover_truncated too",
-                        frame->height, frame->width, data_bytes, blocks);
-  return CROPLET_OK;
+  int64_t blocks = 0, data_bytes = header->end - header->scan.data;
+  for (const croplet_component *c = frame->components; c < frame->components + frame->component_count; c++)
+    blocks += (int64_t)c->block_rows * c->block_columns;
+  if (blocks <= MAX_BLOCKS_ON_TRUST || data_bytes * 8 >= blocks) return CROPLET_OK;
+  // No Huffman code is shorter than a bit, so such a file must be cut. An arithmetic-coded one may be whole.
+  return croplet_fail(ctx, frame->arithmetic ? CROPLET_OVER_LIMIT : CROPLET_TRUNCATED,
+                      "the header claims %d rows of %d pixels, or %" PRId64 " blocks, but only %" PRId64
+                      " bytes follow; over %d blocks need a bit each, whatever the attributes",
+                      frame->height, frame->width, blocks, data_bytes, MAX_BLOCKS_ON_TRUST);
 }
 
 croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_frame *frame) {
@@ -92,25 +97,37 @@ croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_fra
                       frame->width, pixels, ctx->limits.max_pixels);
 }
 
+// An interrupted download into a preallocated file leaves zeros, which would decode as if they were data. There is no
+// need to look for an end marker first: zeros that follow one are never read, so dropping them changes nothing.
+static const uint8_t *find_end_of_data(const uint8_t *start, const uint8_t *end) {
+  static const uint8_t zeros[1024];
+  if (end - start < SHORTEST_ZERO_TAIL || end[-1] || memcmp(end - SHORTEST_ZERO_TAIL, zeros, SHORTEST_ZERO_TAIL) != 0)
+    return end;
+  for (size_t step = sizeof zeros; step; step /= 4)
+    while ((size_t)(end - start) >= step && !memcmp(end - step, zeros, step)) end -= step;
+  return end;
+}
+
 static void start_header(croplet_jpeg_header *header, const uint8_t *bytes, size_t size) {
   memset(header, 0, offsetof(croplet_jpeg_header, quant_tables));
   for (int slot = 0; slot < CROPLET_TABLE_SLOTS; slot++)
     header->dc_tables[slot].size = header->ac_tables[slot].size = 0;
   header->bytes = bytes;
-  header->end = bytes + size;
+  header->size = size;
+  header->end = find_end_of_data(bytes + 2, bytes + size);
 }
 
 croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes, size_t size,
                                         croplet_jpeg_header *header) {
   if (!bytes && size) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "bytes is null, but size is %zu", size);
-  if (size > INT32_MAX)
-    return croplet_fail(ctx, CROPLET_OVER_LIMIT, "the input has %zu bytes; the most allowed is %d", size, INT32_MAX);
+  if (size > CROPLET_MAX_FILE_BYTES)
+    return croplet_fail(ctx, CROPLET_OVER_LIMIT, "the input has %zu bytes; the most allowed is %d", size,
+                        CROPLET_MAX_FILE_BYTES);
   CROPLET_TRY(check_signature(ctx, bytes, size));
   start_header(header, bytes, size);
-  CROPLET_TRY(croplet_read_next_scan(ctx, header->bytes + 2, header));
+  CROPLET_TRY(croplet_read_first_scan(ctx, header));
   if (!header->scan.data) return croplet_fail(ctx, CROPLET_CORRUPT, "the end marker comes before any image data");
   header->color_space = infer_color_space(header);
-  header->orientation = CROPLET_MAX(header->orientation, 1);
   CROPLET_TRY(check_claimed_size(ctx, header));
   return croplet_check_scan_tables(ctx, header);
 }

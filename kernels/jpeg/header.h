@@ -9,6 +9,7 @@
 #include "jpeg/huffman.h"
 
 enum { CROPLET_MAX_COMPONENTS = 4, CROPLET_TABLE_SLOTS = 4, CROPLET_MAX_MCU_BLOCKS = 10 };
+enum { CROPLET_MAX_FILE_BYTES = INT32_MAX };
 
 // T.81 table B.1.
 enum {
@@ -37,6 +38,12 @@ CROPLET_INLINE void croplet_copy_input(void *to, const uint8_t *from, size_t siz
   memcpy(to, from, size);
   atomic_signal_fence(memory_order_seq_cst);
 }
+
+// The body of a marker segment, or a part of one, in the file.
+typedef struct {
+  const uint8_t *bytes;
+  size_t size;
+} croplet_segment;
 
 typedef struct {
   int id, quant_slot;
@@ -70,12 +77,13 @@ typedef struct {
 // The file as far as one scan's header. A copy can read on by itself. Another thread may change the file at any time,
 // so everything that was checked is held here, and only the entropy-coded data is left to be read from the file.
 typedef struct {
-  const uint8_t *bytes, *end;
+  const uint8_t *bytes, *end;  // without the zeros that an interrupted download leaves
+  size_t size;                 // with them
   croplet_frame frame;
   croplet_scan scan;
   bool has_jfif, has_adobe;
   int adobe_transform;
-  int orientation;  // 0 until an EXIF segment has been seen
+  int orientation;
   croplet_color_space color_space;
   bool has_quant_table[CROPLET_TABLE_SLOTS];
 
@@ -90,10 +98,14 @@ croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes,
 
 croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_frame *frame);
 
-// Reads segments from `from` through the next scan's header. At the end marker it succeeds with scan.data NULL.
+// Reads the segments after the start marker through the first scan's header, and the orientation that they give. At
+// the end marker it succeeds with scan.data NULL.
+croplet_status croplet_read_first_scan(croplet_context *ctx, croplet_jpeg_header *header);
+
+// The same for a later scan, whose segments start at `from`.
 croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from, croplet_jpeg_header *header);
 
-// Checks that the scan's tables exist and are valid, first filling absent Huffman tables with the standard ones.
+// Checks that the scan's tables exist and are valid, first giving a sequential scan any standard ones that it lacks.
 croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_header *header);
 
 // In row-major order. The table must exist.
@@ -105,8 +117,5 @@ CROPLET_INLINE bool croplet_has_one_scan(const croplet_jpeg_header *header) {
 
 CROPLET_INLINE bool croplet_scan_uses_dc_table(const croplet_scan *scan) { return !scan->first_k && !scan->high_bit; }
 CROPLET_INLINE bool croplet_scan_uses_ac_table(const croplet_scan *scan) { return scan->last_k > 0; }
-
-// The orientation tag of the TIFF structure in an EXIF segment; 1 if it has no valid one.
-int croplet_read_exif_orientation(const uint8_t *tiff, size_t size);
 
 #endif

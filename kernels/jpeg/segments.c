@@ -1,17 +1,13 @@
 // Marker segments (T.81 annex B), as strict and as lenient as libjpeg-turbo is.
 #include "jpeg/header.h"
+#include "jpeg/orientation.h"
 #include "jpeg/unstuff.h"
 
 enum { MAX_SIDE = 65500, SOF_LS = 0xF7, LS_PARAMETERS = 0xF8 };
 
-typedef struct {
-  const uint8_t *bytes;
-  size_t size;
-} segment;
-
 static int read_u16(const uint8_t *bytes) { return bytes[0] << 8 | bytes[1]; }
 
-static croplet_status fail_length(croplet_context *ctx, const char *name, segment body) {
+static croplet_status fail_length(croplet_context *ctx, const char *name, croplet_segment body) {
   return croplet_fail(ctx, CROPLET_CORRUPT, "a %s segment's length, %zu, does not fit its contents", name,
                       body.size + 2);
 }
@@ -33,7 +29,7 @@ static croplet_status read_components(croplet_context *ctx, const uint8_t *bytes
   return CROPLET_OK;
 }
 
-static croplet_status read_frame(croplet_context *ctx, int marker, segment body, croplet_frame *frame) {
+static croplet_status read_frame(croplet_context *ctx, int marker, croplet_segment body, croplet_frame *frame) {
   enum { PROCESS = 3, PROGRESSIVE = 2, LOSSLESS = 3, DIFFERENTIAL = 4, ARITHMETIC = 8 };  // bits of the marker
   if (frame->component_count) return croplet_fail(ctx, CROPLET_CORRUPT, "the file has a second frame header");
   const char *kind = marker == SOF_LS || marker == LS_PARAMETERS      ? "JPEG-LS"
@@ -65,7 +61,7 @@ static croplet_status read_frame(croplet_context *ctx, int marker, segment body,
   return read_components(ctx, bytes + 6, frame);
 }
 
-static croplet_status read_huffman_tables(croplet_context *ctx, segment body, croplet_jpeg_header *header) {
+static croplet_status read_huffman_tables(croplet_context *ctx, croplet_segment body, croplet_jpeg_header *header) {
   for (size_t at = 0; at < body.size;) {
     uint8_t head[1 + CROPLET_MAX_CODE_BITS];  // the class and slot, then how many codes have each length
     if (sizeof head > body.size - at) return fail_length(ctx, "Huffman table", body);
@@ -86,6 +82,21 @@ static croplet_status read_huffman_tables(croplet_context *ctx, segment body, cr
   return CROPLET_OK;
 }
 
+// Only libjpeg-turbo uses the tables of a DAC segment (T.81 B.2.4.3), but it refuses bad ones in a file of any coding.
+static croplet_status check_conditioning(croplet_context *ctx, croplet_segment body) {
+  if (body.size % 2) return fail_length(ctx, "DAC", body);
+  for (const uint8_t *table = body.bytes; table < body.bytes + body.size; table += 2) {
+    int kind = table[0] >> 4, slot = table[0] & 15, lower = table[1] & 15, upper = table[1] >> 4;
+    if (kind > 1)
+      return croplet_fail(ctx, CROPLET_CORRUPT, "a DAC segment's table has class %d and number %d", kind, slot);
+    if (kind == 0 && lower > upper)
+      return croplet_fail(ctx, CROPLET_CORRUPT,
+                          "a DAC segment's DC table %d has a lower bound, %d, above its upper bound, %d", slot, lower,
+                          upper);
+  }
+  return CROPLET_OK;
+}
+
 static void copy_quantizers(uint16_t *restrict to, const uint8_t *restrict from, bool wide) {
   if (wide)
     for (int k = 0; k < 64; k++) to[k] = (uint16_t)read_u16(from + 2 * k);
@@ -93,7 +104,7 @@ static void copy_quantizers(uint16_t *restrict to, const uint8_t *restrict from,
     for (int k = 0; k < 64; k++) to[k] = from[k];
 }
 
-static croplet_status read_quant_tables(croplet_context *ctx, segment body, croplet_jpeg_header *header) {
+static croplet_status read_quant_tables(croplet_context *ctx, croplet_segment body, croplet_jpeg_header *header) {
   for (size_t at = 0, size; at < body.size; at += size) {
     uint8_t head;
     croplet_copy_input(&head, body.bytes + at, 1);
@@ -139,7 +150,8 @@ static int find_component(const croplet_frame *frame, const croplet_scan *scan, 
   return -1;
 }
 
-static croplet_status read_scan(croplet_context *ctx, segment body, const croplet_frame *frame, croplet_scan *scan) {
+static croplet_status read_scan(croplet_context *ctx, croplet_segment body, const croplet_frame *frame,
+                                croplet_scan *scan) {
   if (!frame->component_count) return croplet_fail(ctx, CROPLET_CORRUPT, "a scan comes before the frame header");
   uint8_t bytes[4 + 2 * CROPLET_MAX_COMPONENTS] = {0};
   croplet_copy_input(bytes, body.bytes, CROPLET_MIN(body.size, sizeof bytes));
@@ -165,10 +177,8 @@ static croplet_status read_scan(croplet_context *ctx, segment body, const crople
   return read_band(ctx, bytes + 1 + 2 * count, frame->progressive, scan);
 }
 
-static void read_application_data(int number, segment body, croplet_jpeg_header *header) {
+static void read_application_data(int number, croplet_segment body, croplet_jpeg_header *header) {
   if (number == 0 && body.size >= 14 && !memcmp(body.bytes, "JFIF", 5)) header->has_jfif = true;
-  if (number == 1 && body.size >= 6 && !memcmp(body.bytes, "Exif\0", 6) && !header->orientation)
-    header->orientation = croplet_read_exif_orientation(body.bytes + 6, body.size - 6);
   if (number == 14 && body.size >= 12 && !memcmp(body.bytes, "Adobe", 5)) {
     header->has_adobe = true;
     header->adobe_transform = body.bytes[11];
@@ -187,12 +197,13 @@ static bool starts_segment(int marker) {
          marker == SOF_LS || marker == LS_PARAMETERS || is_skippable(marker);
 }
 
-static croplet_status read_segment(croplet_context *ctx, int marker, segment body, croplet_jpeg_header *header) {
+static croplet_status read_segment(croplet_context *ctx, int marker, croplet_segment body,
+                                   croplet_jpeg_header *header) {
   if (is_application_data(marker)) read_application_data(marker - CROPLET_APP0, body, header);
   if (is_skippable(marker)) return CROPLET_OK;
   switch (marker) {
-    case CROPLET_DAC:  // libjpeg-turbo reads it, with the arithmetic-coded data
-      return CROPLET_OK;
+    case CROPLET_DAC:
+      return check_conditioning(ctx, body);
     case CROPLET_DHT:
       return read_huffman_tables(ctx, body, header);
     case CROPLET_DQT:
@@ -208,7 +219,9 @@ static croplet_status read_segment(croplet_context *ctx, int marker, segment bod
   }
 }
 
-croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from, croplet_jpeg_header *header) {
+// `metadata` is NULL if it is not wanted.
+static croplet_status read_segments(croplet_context *ctx, const uint8_t *from, croplet_jpeg_header *header,
+                                    croplet_metadata *metadata) {
   for (header->scan.data = NULL; !header->scan.data;) {
     croplet_marker marker = CROPLET_SELECT(ctx->isa, croplet_find_marker)(from, header->end);
     from = marker.after;
@@ -227,9 +240,22 @@ croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from,
                           header->end - header->bytes);
     if (length < 2 && !is_skippable(marker.code))
       return croplet_fail(ctx, CROPLET_CORRUPT, "segment FF%02X has a length of %d", marker.code, length);
-    segment body = {from + 2, (size_t)CROPLET_MAX(length, 2) - 2};
+    croplet_segment body = {from + 2, (size_t)CROPLET_MAX(length, 2) - 2};
+    if (metadata && marker.code == CROPLET_APP0 + 1) croplet_add_metadata(metadata, body);
     CROPLET_TRY(read_segment(ctx, marker.code, body, header));
     from = body.bytes + body.size;
   }
   return CROPLET_OK;
+}
+
+croplet_status croplet_read_first_scan(croplet_context *ctx, croplet_jpeg_header *header) {
+  croplet_metadata metadata;
+  croplet_start_metadata(&metadata);
+  CROPLET_TRY(read_segments(ctx, header->bytes + 2, header, &metadata));
+  header->orientation = croplet_read_orientation(&metadata);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_read_next_scan(croplet_context *ctx, const uint8_t *from, croplet_jpeg_header *header) {
+  return read_segments(ctx, from, header, NULL);
 }

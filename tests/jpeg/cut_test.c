@@ -1,5 +1,6 @@
 // Files whose bytes run out.
 #include "jpeg/checks.h"
+#include "support/crafted.h"
 
 JPEG_SUITE(jpeg_cut);
 
@@ -146,6 +147,75 @@ Test(jpeg_cut, an_opened_file_gives_what_a_decode_would) {
   outcome got = crop_from(cut, opened, CROPLET_WHOLE_IMAGE, NULL);
   cr_assert(got.status == CROPLET_TRUNCATED && got.image.exact_rows == rows && rows > 0);
   cr_assert_eq(crop_from(cut, opened, (croplet_window){0, 0, rows, 80}, NULL).status, CROPLET_OK);
+  croplet_close_jpeg(opened);
+  free(file.bytes);
+}
+
+static jpeg_file with_zeros(jpeg_file file, size_t count) {
+  void *zeros = calloc(count, 1);
+  jpeg_file longer = splice(file, file.size, 0, zeros, count);
+  free(zeros);
+  return longer;
+}
+
+static void require_same_outcome(jpeg_file file, jpeg_file other, const croplet_jpeg_attrs *attrs) {
+  outcome wanted = crop(other, CROPLET_WHOLE_IMAGE, attrs);
+  void *pixels = memcpy(malloc(wanted.image.capacity), wanted.image.pixels, wanted.image.capacity);
+  outcome got = crop(file, CROPLET_WHOLE_IMAGE, attrs);
+  REQUIRE(got.status == wanted.status && got.image.exact_rows == wanted.image.exact_rows, "cut at %zu", other.size);
+  REQUIRE(got.status != CROPLET_OK || !memcmp(got.image.pixels, pixels, got.image.capacity), "cut at %zu", other.size);
+  free(pixels);
+}
+
+Test(jpeg_cut, a_tail_of_zeros_is_a_cut_where_it_starts) {
+  static const size_t lengths[] = {64, 65, 127, 1024, 1365, 5000};
+  uint64_t random = 5;
+  for (int kind = 0; kind < 12; kind++) {
+    jpeg_file file = encode_jpeg((jpeg_recipe){
+        .height = 40, .width = 40, .scans = kind % 3, .arithmetic = kind / 3 % 2, .restart_interval = kind / 6 * 3});
+    for (size_t size = 2; size < file.size - 2; size += (size_t)random_between(&random, 1, 20)) {
+      if (!file.bytes[size - 1]) continue;  // the run would start sooner
+      jpeg_file cut = first_bytes(file, size), padded = with_zeros(cut, RANDOM_CHOICE(&random, lengths));
+      require_refusal(padded, CROPLET_TRUNCATED, "");
+      croplet_jpeg_attrs attrs = croplet_jpeg_with_acceptable_fraction(croplet_jpeg_defaults(), 0);
+      attrs.try_recover_truncated = random_between(&random, 0, 1);
+      require_same_outcome(padded, cut, &attrs);
+      free(padded.bytes);
+    }
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_cut, zeros_after_the_end_marker_change_nothing) {
+  for (int kind = 0; kind < 6; kind++) {
+    jpeg_file file = encode_jpeg((jpeg_recipe){.height = 40, .width = 40, .scans = kind % 3, .arithmetic = kind / 3});
+    jpeg_file padded = with_zeros(file, 100000);
+    require_same_image(padded, file, "padded");
+    free(padded.bytes);
+    free(file.bytes);
+  }
+}
+
+// In a crafted file a flat block is two zero bytes.
+Test(jpeg_cut, zeros_are_data_before_an_end_marker_or_when_there_are_under_64) {
+  for (int zeros = 63; zeros <= 64; zeros++) {
+    crafted_file crafted = start_crafting(8, 8 * (1 + zeros / 2), 100);
+    put_dc(&crafted, 200);
+    put_ac(&crafted, zeros % 2 ? 0 : 1, 0);  // either ends the block, and the first is a zero byte
+    for (int block = 0; block < zeros / 2; block++) put_dc(&crafted, 0), put_ac(&crafted, 0, 0);
+    jpeg_file file = finish_crafting(&crafted), without_marker = first_bytes(file, file.size - 2);
+    require_same_image(file, file, "with an end marker");
+    cr_assert_eq(crop(without_marker, CROPLET_WHOLE_IMAGE, NULL).status, zeros < 64 ? CROPLET_OK : CROPLET_TRUNCATED);
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_cut, an_interrupted_download_is_cut_when_opened_too) {
+  jpeg_file file = read_whole_file(CROPLET_SOURCE_DIR "/data/faults/zero-tail.jpg");
+  require_refusal(file, CROPLET_TRUNCATED, "cut short");
+  croplet_opened_jpeg *opened;
+  cr_assert_eq(croplet_open_jpeg(ctx, file.bytes, file.size, &opened), CROPLET_OK);
+  cr_assert_eq(crop_from(file, opened, CROPLET_WHOLE_IMAGE, NULL).status, CROPLET_TRUNCATED);
   croplet_close_jpeg(opened);
   free(file.bytes);
 }

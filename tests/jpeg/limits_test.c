@@ -31,13 +31,44 @@ Test(jpeg_limits, tiny_files_that_claim_huge_images_cost_nothing) {
   }
 }
 
-// Arithmetic coding can hold any image in a few bytes, so only the memory that it needs stops this one.
+// A file's headers, followed by `data_bytes` bytes of anything.
+static jpeg_file claim_with_data(jpeg_recipe recipe, int height, int width, size_t data_bytes) {
+  recipe.height = recipe.width = 8;
+  jpeg_file file = encode_jpeg(recipe);
+  claim_size(file, height, width);
+  void *data = memset(malloc(data_bytes), 0x55, data_bytes);
+  jpeg_file claiming = splice(file, find_scan_data(file), file.size - find_scan_data(file), data, data_bytes);
+  free(data);
+  free(file.bytes);
+  return claiming;
+}
+
+static croplet_status judge_headers(jpeg_file file) {
+  croplet_status status = croplet_read_jpeg_info(ctx, file.bytes, file.size, NULL, &(croplet_jpeg_info){0});
+  free(file.bytes);
+  return status;
+}
+
+Test(jpeg_limits, over_a_million_blocks_need_a_bit_each_however_they_are_coded) {
+  for (int kind = 0; kind < 6; kind++) {
+    // Four components of 512 by 512 blocks are 2^20 together.
+    jpeg_recipe recipe = {.color_space = CROPLET_COLOR_CMYK, .scans = kind % 3, .arithmetic = kind / 3};
+    const size_t enough = 4 * 513 * 512 / 8;
+    cr_assert_eq(judge_headers(claim_with_data(recipe, 4096, 4096, 1)), CROPLET_OK);
+    cr_assert_eq(judge_headers(claim_with_data(recipe, 4097, 4096, enough)), CROPLET_OK);
+    cr_assert_eq(judge_headers(claim_with_data(recipe, 4097, 4096, enough - 1)),
+                 recipe.arithmetic ? CROPLET_OVER_LIMIT : CROPLET_TRUNCATED);
+  }
+  cr_assert_eq(judge_headers(read_whole_file(CROPLET_SOURCE_DIR "/data/faults/huge-arithmetic.jpg")),
+               CROPLET_OVER_LIMIT);
+  cr_assert_eq(judge_headers(read_whole_file(CROPLET_SOURCE_DIR "/data/faults/huge-chroma-first.jpg")),
+               CROPLET_TRUNCATED);
+}
+
 Test(jpeg_limits, a_process_short_of_address_space_gets_a_status) {
   if (has_sanitizer()) cr_skip_test("a sanitizer needs terabytes of address space");
-  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 8, .width = 8, .scans = SCANS_PROGRESSIVE, .arithmetic = true});
-  file.bytes[find_marker(file, 0xCA, 0) + 1] = 0xC2;
-  claim_size(file, 14000, 14000);
-  file.bytes[find_marker(file, 0xC2, 0) + 1] = 0xCA;
+  jpeg_file file =
+      claim_with_data((jpeg_recipe){.scans = SCANS_PROGRESSIVE, .arithmetic = true}, 14000, 14000, 2 << 20);
   croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), true);
   cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, RLIM_INFINITY}), 0);
   cr_assert_eq(crop(file, (croplet_window){13990, 0, 8, 8}, &attrs).status, CROPLET_OUT_OF_MEMORY);
@@ -143,6 +174,74 @@ Test(jpeg_limits, an_opened_file_remembers_under_a_tenth_of_its_pixels) {
     croplet_close_jpeg(opened);
     free(file.bytes);
   }
+}
+
+Test(jpeg_limits, an_opened_file_keeps_nothing_of_an_earlier_call) {
+  jpeg_file large = encode_jpeg((jpeg_recipe){.height = 600, .width = 600, .scans = SCANS_PROGRESSIVE});
+  for (int kind = 0; kind < 6; kind++) {
+    jpeg_file small = encode_jpeg((jpeg_recipe){.height = 64, .width = 64, .scans = kind % 3, .arithmetic = kind / 3});
+    cr_assert_eq(crop(large, CROPLET_WHOLE_IMAGE, NULL).status, CROPLET_OK);
+    croplet_opened_jpeg *opened;
+    cr_assert_eq(croplet_open_jpeg(ctx, small.bytes, small.size, &opened), CROPLET_OK);
+    size_t coefficient_bytes = 64 * 64 * 3 * sizeof(int16_t);
+    cr_assert_leq(croplet_opened_jpeg_memory(opened), coefficient_bytes + 8192);
+    croplet_close_jpeg(opened);
+    free(small.bytes);
+  }
+  free(large.bytes);
+}
+
+static void limit_memory(croplet_context *limited, uint64_t bytes) {
+  croplet_limits limits = croplet_context_limits(limited);
+  limits.max_memory_bytes = bytes;
+  croplet_context_set_limits(limited, limits);
+}
+
+// Opens the file if `window` is NULL.
+static croplet_status crop_or_open(croplet_context *limited, jpeg_file file, const croplet_window *window) {
+  static uint8_t pixels[1000 * 1000 * 3];
+  croplet_opened_jpeg *opened = NULL;
+  croplet_status status =
+      window ? croplet_decode_and_crop_jpeg(limited, file.bytes, file.size, *window, NULL,
+                                            &(croplet_image){.pixels = pixels, .capacity = sizeof pixels})
+             : croplet_open_jpeg(limited, file.bytes, file.size, &opened);
+  croplet_close_jpeg(opened);
+  return status;
+}
+
+Test(jpeg_limits, the_memory_limit_bounds_the_heap_whatever_earlier_calls_left) {
+  if (has_sanitizer()) cr_skip_test("a sanitizer has its own heap");
+  enum { OVERHEAD = 64 << 10 };  // the allocator's records, and its rounding to pages
+  jpeg_file files[3];
+  for (int i = 0; i < 3; i++)
+    files[i] =
+        encode_jpeg((jpeg_recipe){.height = 1000, .width = 1000, .quality = 100, .scans = i, .content = CONTENT_NOISE});
+  uint64_t random = 11;
+  int successes = 0, refusals = 0;
+  size_t before = heap_bytes_in_use();
+  for (uint64_t limit = 12 << 20; limit > 2 << 20; limit -= limit / 6) {
+    limit_memory(ctx, limit);
+    for (int call = 0; call < 8; call++) {
+      jpeg_file file = RANDOM_CHOICE(&random, files);
+      croplet_window window = call % 2 ? CROPLET_WHOLE_IMAGE : random_window(&random, 1000, 1000);
+      watch_heap();
+      croplet_status status = crop_or_open(ctx, file, call == 6 ? NULL : &window);
+      REQUIRE(peak_heap_bytes() <= before + limit + OVERHEAD, "%zu of %zu", peak_heap_bytes() - before, (size_t)limit);
+      if (status == CROPLET_OK) {
+        successes++;
+        continue;
+      }
+      // What earlier calls left must not fail a call that is well inside the limit.
+      croplet_context *fresh = croplet_context_create(1);
+      limit_memory(fresh, limit / 2);
+      REQUIRE(status == CROPLET_OVER_LIMIT && crop_or_open(fresh, file, call == 6 ? NULL : &window) == status, "%d",
+              call);
+      croplet_context_destroy(fresh);
+      refusals++;
+    }
+  }
+  cr_assert(successes > 10 && refusals > 10, "%d and %d", successes, refusals);
+  for (int i = 0; i < 3; i++) free(files[i].bytes);
 }
 
 // Makes a context, then opens and crops. Returns the first failure.

@@ -112,6 +112,56 @@ Test(jpeg_quirks, broken_headers) {
          "in no table");
 }
 
+Test(jpeg_quirks, a_bad_conditioning_table_is_a_fault_in_the_headers) {
+  accept(EDITED(2, 0, "\xFF\xCC\x00\x06\x0F\x33\x1F\x0F"), "valid tables");
+  refuse(EDITED(2, 0, "\xFF\xCC\x00\x04\x20\x10"), CROPLET_CORRUPT, "class 2");
+  refuse(EDITED(2, 0, "\xFF\xCC\x00\x04\x01\x34"), CROPLET_CORRUPT, "lower bound, 4");
+  refuse(EDITED(2, 0, "\xFF\xCC\x00\x03\x00"), CROPLET_CORRUPT, "length, 3");
+  jpeg_file file = read_whole_file(CROPLET_SOURCE_DIR "/data/faults/bad-dac.jpg");
+  cr_assert_eq(croplet_read_jpeg_info(ctx, file.bytes, file.size, NULL, &(croplet_jpeg_info){0}), CROPLET_CORRUPT);
+  free(file.bytes);
+}
+
+// `file` is headers and an end marker.
+static void require_verdict_of_libjpeg(jpeg_file file, size_t changed) {
+  croplet_jpeg_attrs attrs = croplet_jpeg_with_ratio(croplet_jpeg_defaults(), 8);
+  croplet_jpeg_info info;
+  croplet_status status = croplet_read_jpeg_info(ctx, file.bytes, file.size, &attrs, &info);
+  if (status == CROPLET_UNSUPPORTED) return;  // newer releases of libjpeg-turbo support more
+  reference_image reference = decode_reference(file, &attrs);
+  REQUIRE((status == CROPLET_OK) == (reference.pixels != NULL), "byte %zu as %02X: \"%s\"", changed,
+          file.bytes[changed], croplet_error_message(ctx));
+  free(reference.pixels);
+}
+
+Test(jpeg_quirks, changed_headers_are_refused_exactly_when_libjpeg_refuses_them) {
+  uint64_t random = 7;
+  for (int kind = 0; kind < 6; kind++) {
+    jpeg_file file = encode_jpeg((jpeg_recipe){
+        .height = 8, .width = 8, .scans = kind % 3, .arithmetic = kind / 3, .own_tables = true, .restart_interval = 1});
+    size_t data = find_scan_data(file);
+    jpeg_file headers = splice(file, data, file.size - data, "\xFF\xD9", 2);
+    for (size_t at = 0; at < data; at++) {
+      for (int change = 0; change < 24; change++) {
+        headers.bytes[at] = (uint8_t)(change < 8 ? file.bytes[at] ^ 1 << change : random_between(&random, 0, 255));
+        require_verdict_of_libjpeg(headers, at);
+      }
+      headers.bytes[at] = file.bytes[at];
+    }
+    free(headers.bytes);
+    free(file.bytes);
+  }
+}
+
+// Pillow takes the inks of every CMYK file as inverted, and shows this one in colour.
+Test(jpeg_quirks, cmyk_without_an_adobe_segment_is_not_inverted) {
+  jpeg_file file = read_whole_file(CROPLET_SOURCE_DIR "/data/faults/cmyk-no-adobe.jpg");
+  require_same_image(file, file, "TensorFlow's formula");
+  croplet_image image = crop(file, CROPLET_WHOLE_IMAGE, NULL).image;
+  for (size_t i = 0; i < image.capacity; i++) REQUIRE(!((const uint8_t *)image.pixels)[i], "byte %zu", i);
+  free(file.bytes);
+}
+
 Test(jpeg_quirks, zero_and_huge_quantisers) {
   uint8_t table[5 + 128] = {0xFF, 0xDB, 0, 131, 0x10};
   jpeg_file zero = splice(clean, at_marker(0xDA), 0, table, sizeof table);
@@ -171,18 +221,4 @@ Test(jpeg_quirks, lanes_that_never_fall_into_step) {
   jpeg_file file = craft_out_of_step(480, 480);
   require_same_image(file, file, "out of step");
   free(file.bytes);
-}
-
-Test(jpeg_quirks, exif_in_either_byte_order_or_broken) {
-  const struct {
-    const char *tiff;
-    size_t size;
-    int orientation;
-  } cases[] = {{"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0", 22, 6},
-               {"MM\0*\0\0\0\x08\0\x09\x01\x12\0\x04\0\0\0\x01\0\0\0\x08", 22, 8},
-               {"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x09\0\0", 22, 1},
-               {"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06", 20, 1},
-               {"II*\0\xFF\xFF\xFF\xFF", 8, 1}};
-  for (size_t i = 0; i < CROPLET_COUNT(cases); i++)
-    cr_assert_eq(croplet_read_exif_orientation((const uint8_t *)cases[i].tiff, cases[i].size), cases[i].orientation);
 }

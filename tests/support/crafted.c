@@ -20,8 +20,10 @@ static void put_table(jpeg_file *file, int id, int count) {
 }
 
 void claim_size(jpeg_file file, int height, int width) {
-  size_t frame = find_marker(file, 0xC0, 0);
-  if (frame == file.size) frame = find_marker(file, 0xC2, 0);
+  static const int frame_markers[] = {0xC0, 0xC1, 0xC2, 0xC9, 0xCA};
+  size_t frame = file.size;
+  for (size_t i = 0; i < sizeof frame_markers / sizeof *frame_markers && frame == file.size; i++)
+    frame = find_marker(file, frame_markers[i], 0);
   memcpy(file.bytes + frame + 5, (uint8_t[]){height >> 8, height, width >> 8, width}, 4);
 }
 
