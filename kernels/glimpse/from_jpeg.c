@@ -41,6 +41,15 @@ static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg
   return CROPLET_OK;
 }
 
+static croplet_status check_output(croplet_context *ctx, const croplet_glimpse_request *request,
+                                   const croplet_glimpse_output *output, job *self) {
+  CROPLET_TRY(croplet_check_glimpse_output(ctx, &self->shape, request, output, &self->call));
+  if (!self->call.count) return CROPLET_OK;
+  const croplet_raster *glimpse = &self->call.glimpse;
+  size_t size = (self->call.count * glimpse->height - 1) * glimpse->row_stride + glimpse->row_bytes;
+  return croplet_check_apart(ctx, self->header.bytes, self->header.size, self->call.glimpses, size);
+}
+
 static croplet_status decode(croplet_context *ctx, const job *self, croplet_window window, croplet_image *image) {
   return self->opened ? croplet_crop_opened(ctx, self->opened, window, &self->attrs, image)
                       : croplet_decode_window(ctx, &self->header, window, &self->attrs, image);
@@ -113,8 +122,6 @@ static croplet_status decode_glimpse(croplet_context *worker, size_t index, void
   if (!croplet_glimpse_is_inside(glimpse, &overlap))
     CROPLET_SELECT(worker->isa, croplet_paint_glimpse)(glimpse, pixels, &(croplet_overlap){0}, NULL, 0, NULL, 0);
   if (!overlap.height) return CROPLET_OK;
-  // Or the memory that libjpeg takes and frees for each would add up against the limit.
-  if (index) croplet_trim_scratch(worker);
   croplet_image image = {
       .pixels = pixels + overlap.glimpse_y * glimpse->row_stride + overlap.glimpse_x * glimpse->channels,
       .capacity = (overlap.height - 1) * glimpse->row_stride + overlap.width * glimpse->channels,
@@ -234,7 +241,7 @@ static croplet_status extract(croplet_context *ctx, croplet_glimpse_version vers
   job self = {.call.version = version};
   CROPLET_TRY(croplet_load_glimpse_attrs(ctx, attrs, &self.call.attrs));
   CROPLET_TRY(read_file(ctx, jpeg, request, &self));
-  CROPLET_TRY(croplet_check_glimpse_output(ctx, &self.shape, request, output, &self.call));
+  CROPLET_TRY(check_output(ctx, request, output, &self));
   // This stands for the glimpses that need nothing decoded.
   for (size_t i = 0; self.exact_rows && i < request->count; i++)
     self.exact_rows[i] = (int32_t)CROPLET_MIN(request->height, INT32_MAX);

@@ -3,6 +3,7 @@
 #include "attrs/attrs.h"
 #include "attrs/jpeg.h"
 #include "attrs/resize.h"
+#include "attrs/shape.h"
 #include "core/parallel.h"
 #include "jpeg/decode.h"
 #include "resize/resample.h"
@@ -89,6 +90,12 @@ static croplet_status prepare(croplet_context *ctx, size_t count, const croplet_
   size_t bytes;
   CROPLET_TRY(croplet_check_resize_output(ctx, call->output, count, call->jpeg_attrs.channels, &call->attrs, &bytes));
   call->image_bytes = count ? bytes / count : 0;
+  // This fails the whole call, because an item that fails alone has its output cleared.
+  for (size_t i = 0; call->items && i < count; i++) {
+    const croplet_resize_item *item = &call->items[i];
+    if (item->bytes && item->size <= CROPLET_MAX_FILE_BYTES)
+      CROPLET_TRY(croplet_check_apart(ctx, item->bytes, item->size, call->output.data, bytes));
+  }
   return CROPLET_OK;
 }
 
