@@ -34,6 +34,7 @@ GLIMPSES = [
     ((256, 28, 28, 1), 14),
     ((128, 64, 64, 3), 32),
     ((64, 97, 97, 7), 41),
+    ((48, 200, 240, 3), 32),
     ((32, 224, 224, 3), 96),
     ((16, 1024, 1024, 3), 224),
     ((16, 1024, 1024, 3), 512),
@@ -119,7 +120,7 @@ def glimpses(rounds: int) -> Iterator[Result]:
     """Glimpses lie inside their images, or overhang a corner by up to half their side."""
     for shape, side in GLIMPSES:
         images = 1 + random.random(shape, np.float32)
-        case, room, pairs = f"glimpse {label(shape)} to {side}", shape[1] - side, (shape[0], 2)
+        case, room, pairs = f"glimpse {label(shape)} to {side}", np.subtract(shape[1:3], side), (shape[0], 2)
         ours, theirs = glimpse_calls(images, side, random.integers(room, size=pairs), "zero")
         np.testing.assert_array_equal(ours(), theirs())
         yield race(f"{case}, inside", TENSORFLOW, ours, theirs, rounds, None)

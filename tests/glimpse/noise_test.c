@@ -2,6 +2,7 @@
 #include <float.h>
 #include <sys/wait.h>
 
+#include "glimpse/glimpse.h"
 #include "glimpse/scene.h"
 
 TestSuite(glimpse_noise, .init = set_up, .fini = tear_down);
@@ -115,6 +116,60 @@ Test(glimpse_noise, gaussian_has_each_channels_moments_and_is_clamped_to_its_ran
   }
 }
 
+// The four tables of one image's model, one after another, for free().
+static float *measure_gaussian(const scene *s) {
+  const croplet_glimpse_input *in = &s->input;
+  size_t size = croplet_dtype_size(in->dtype), channels = in->channels;
+  croplet_glimpse_call call = {
+      .attrs.noise = CROPLET_NOISE_GAUSSIAN,
+      .image = {in->height, in->width, channels, size, in->width * channels * size, in->row_stride}};
+  croplet_noise_model model;
+  croplet_begin_call(ctx);
+  REQUIRE_OK(croplet_measure_image(ctx, &call, in->pixels, &model));
+  const float *tables[] = {model.centre, model.scale, model.low, model.high};
+  float *copy = malloc(4 * channels * sizeof *copy);
+  for (int i = 0; i < 4; i++) memcpy(copy + i * channels, tables[i], channels * sizeof *copy);
+  return copy;
+}
+
+// The shapes end lines and blocks in every way. One element lost or counted twice would exceed the bound.
+Test(glimpse_noise, statistics_are_right_and_the_same_on_every_instruction_set_and_stride) {
+  static const int channel_counts[] = {1, 1, 2, 3, 3, 4, 7, 9, 17, 33, 65, 100, 129, 300};
+  for (long seed = 1; seed <= 400; seed++) {
+    srand48(seed);
+    scene_shape shape = {1,
+                         1 + below(60),
+                         1 + below(seed % 2 ? 60 : 3),
+                         ONE_OF(channel_counts),
+                         1,
+                         1,
+                         .dtype = seed % 3 ? CROPLET_FLOAT32 : CROPLET_UINT8};
+    int64_t n = shape.channels;
+    float *first = NULL;
+    for (shape.input_gap = 0; shape.input_gap < 2; shape.input_gap++) {
+      scene s = make_scene(shape);
+      srand48(seed);
+      fill_images(&s, 0, 255);
+      FOR_EACH_ISA(ctx) {
+        float *tables = measure_gaussian(&s);
+        if (!first) first = tables;
+        REQUIRE(!memcmp((char *)tables, (char *)first, 4 * n * sizeof *first), "seed %ld differs", seed);
+        if (tables != first) free(tables);
+      }
+      for (int64_t c = 0; c < n && !shape.input_gap; c++) {
+        moments m = moments_of(&s, 0, c);
+        double centre = m.mean + (shape.dtype == CROPLET_UINT8 ? 0.5 : 0);
+        REQUIRE(fabs(first[c] - centre) < 1e-3 && fabs(first[n + c] - m.deviation) < 1e-3 &&
+                    first[2 * n + c] == m.low && first[3 * n + c] == m.high,
+                "seed %ld, channel %d: %g and %g from %g to %g, not %g and %g from %g to %g", seed, (int)c, first[c],
+                first[n + c], first[2 * n + c], first[3 * n + c], centre, m.deviation, m.low, m.high);
+      }
+      free_scene(&s);
+    }
+    free(first);
+  }
+}
+
 Test(glimpse_noise, survives_large_means_and_extreme_scales) {
   const double ranges[][2] = {{1e6, 1e6 + 200}, {-FLT_MAX, FLT_MAX}, {1e-30, 2e-30}};
   for (size_t i = 0; i < CROPLET_COUNT(ranges); i++) {
@@ -181,7 +236,7 @@ Test(glimpse_noise, of_a_seed_is_the_same_on_every_machine) {
     run_scene(&s, corner_attrs(CROPLET_NOISE_UNIFORM, 42));
     cr_expect_eq(checksum(&s), 0xE4028C53A8491C8E, "%#llx", (unsigned long long)checksum(&s));
     run_scene(&s, corner_attrs(CROPLET_NOISE_GAUSSIAN, 42));
-    cr_expect_eq(checksum(&s), 0x7D9E515AA265ED71, "%#llx", (unsigned long long)checksum(&s));
+    cr_expect_eq(checksum(&s), 0xAC9002128D11C110, "%#llx", (unsigned long long)checksum(&s));
   }
   free_scene(&s);
 }
