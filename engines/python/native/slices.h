@@ -6,7 +6,6 @@
 
 // Python.h must come first: it chooses what the system's headers declare.
 #include <time.h>
-#include <unistd.h>
 
 typedef struct {
   size_t count;
@@ -76,7 +75,7 @@ static inline bool run_in_slices(python_call *call, sliced_batch batch) {
     reacquire_gil(call);
     return true;
   }
-  size_t threads = (size_t)(call->threads ? call->threads : sysconf(_SC_NPROCESSORS_ONLN));
+  size_t threads = (size_t)croplet_context_threads(call->ctx);
   size_t least = threads == 1 ? 1 : threads * LEAST_ITEMS_PER_THREAD;
   double budget = slice_seconds * (double)threads;
   for (size_t first = 0, end; first < batch.count; first = end) {
