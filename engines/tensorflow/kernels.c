@@ -1,4 +1,5 @@
-// The three kernels. They accept whatever TensorFlow's own accept, so that a running pipeline never starts failing.
+// The three kernels. They are as lenient as TensorFlow's own, so that a running pipeline goes on working.
+// docs/tensorflow.md lists the exceptions.
 #include "kernels.h"
 
 #include <croplet/tensorflow.h>

@@ -51,6 +51,30 @@ def doubtful_cases():
         yield path.read_bytes(), [0, 0, 1, 1], {}
 
 
+def claiming(file, height, width):
+    size = file.index(b"\xff\xc0") + 5
+    return file[:size] + height.to_bytes(2, "big") + width.to_bytes(2, "big") + file[size + 4 :]
+
+
+def known_cases():
+    """By name: (contents, window, attrs), and whether TensorFlow and the plug-in accept it, as the manual says."""
+    file, progressive = samples.jpeg(64, 48), samples.jpeg(64, 48, progressive=True)
+    whole, top = [0, 0, 64, 48], [0, 0, 32, 48]
+    zero_tail = file[: file.index(b"\xff\xda") + 50] + bytes(20000)
+    return {
+        "bad DAC segment": (((samples.FAULTS / "bad-dac.jpg").read_bytes(), [0, 0, 8, 8], {}), False, False),
+        "zero tail, last row": ((zero_tail, whole, {}), False, False),
+        "PNG": ((samples.png(), [0, 0, 8, 8], {}), False, False),
+        "zero tail, above the last row": ((zero_tail, top, {}), True, False),
+        "too many blocks": ((claiming(file, 9000, 9000), top, {}), True, False),
+        "no end marker": ((file[:-2], whole, {}), False, True),
+        "cut in the last scan": ((progressive[:-10], [0, 0, 8, 8], {}), False, True),
+        "unknown marker": ((file[:-200] + b"\xff\x55" + file[-198:], whole, {}), False, True),
+        "stray bytes": ((file[:2] + b"ab" + file[2:], whole, {}), False, True),
+        "grey from CMYK": ((samples.jpeg(64, 48, mode="CMYK"), whole, {"channels": 1}), False, True),
+    }
+
+
 def accepts(contents, window, attrs):
     try:
         tf.io.decode_and_crop_jpeg(contents, window, **attrs)
@@ -74,5 +98,6 @@ if __name__ == "__main__":
         "preprocessed": Preprocess()(samples.jpeg(subsampling=0), [10, 21, 64, 99]).numpy(),
         "decoded": [tf.io.decode_jpeg(contents, **attrs).numpy() for contents, attrs in intact_cases()],
         "accepted": [accepts(*case) for case in doubtful_cases()],
+        "known": {name: accepts(*case) for name, (case, _, _) in known_cases().items()},
     }
     (folder / "results").write_bytes(pickle.dumps(results))

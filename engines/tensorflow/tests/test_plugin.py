@@ -80,7 +80,7 @@ def test_a_v1_session():
     assert_array_equal(crop, croplet.decode_and_crop_jpeg(FILE, WINDOW))
 
 
-def test_it_accepts_all_that_the_stock_kernel_accepts(stock_results):
+def test_it_accepts_the_cuts_and_damage_that_the_stock_kernel_accepts(stock_results):
     accepted = stock_results["accepted"]
     assert 0.2 < np.mean(accepted) < 0.9
     refused = [
@@ -91,13 +91,21 @@ def test_it_accepts_all_that_the_stock_kernel_accepts(stock_results):
     assert refused == []
 
 
-def claiming(height, width):
-    size = FILE.index(b"\xff\xc0") + 5
-    return FILE[:size] + height.to_bytes(2, "big") + width.to_bytes(2, "big") + FILE[size + 4 :]
+@pytest.mark.parametrize("name", stock.known_cases())
+def test_files_fare_as_the_manual_says(name, stock_results):
+    case, by_tensorflow, by_plugin = stock.known_cases()[name]
+    with croplet_runs(1):
+        assert (stock_results["known"][name], stock.accepts(*case)) == (by_tensorflow, by_plugin)
+
+
+@pytest.mark.parametrize("attrs", [{}, {"try_recover_truncated": True}, {"acceptable_fraction": 0.0}])
+def test_no_attribute_lets_a_bad_header_through(attrs):
+    with pytest.raises(tf.errors.InvalidArgumentError, match=r"DAC|conditioning"):
+        tf.io.decode_and_crop_jpeg((samples.FAULTS / "bad-dac.jpg").read_bytes(), [0, 0, 8, 8], **attrs)
 
 
 def test_the_size_limit_is_tensorflows():
-    huge = claiming(40000, 40000) + bytes(10**7)  # enough bytes to make the claim possible
+    huge = stock.claiming(FILE, 40000, 40000) + bytes(10**7)  # enough bytes to make the claim possible
     assert tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=8).shape == (1, 1, 3)
     with pytest.raises(tf.errors.InvalidArgumentError, match="TensorFlow's limit"):
         tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=2)
