@@ -105,7 +105,7 @@ def test_no_attribute_lets_a_bad_header_through(attrs):
 
 
 def test_the_size_limit_is_tensorflows():
-    huge = stock.claiming(FILE, 40000, 40000) + bytes(10**7)  # enough bytes to make the claim possible
+    huge = stock.claiming(FILE, 40000, 40000) + b"\1" * 10**7  # enough bytes to make the claim possible
     assert tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=8).shape == (1, 1, 3)
     with pytest.raises(tf.errors.InvalidArgumentError, match="TensorFlow's limit"):
         tf.io.decode_and_crop_jpeg(huge, [0, 0, 1, 1], ratio=2)
