@@ -2,12 +2,7 @@
 
 #include "jpeg/skim.h"
 
-enum {
-  NUMBERS = 8,  // after which those on the markers repeat
-  // Only a count to the end of the scan shows that eight markers in a row are lost. In a longer Huffman file of one
-  // scan, that count would be a large part of the time of a crop.
-  MAX_ALWAYS_COUNTED_BYTES = 128 << 10,
-};
+enum { NUMBERS = 8 };  // after which those on the markers repeat
 
 static croplet_marker marker_after(const croplet_intervals *self, const uint8_t *from) {
   return CROPLET_SELECT(self->isa, croplet_find_marker)(from, self->header->end);
@@ -111,14 +106,10 @@ croplet_marker croplet_find_scan_end(croplet_intervals *intervals) {
   return intervals->scan_end = marker;
 }
 
-// Whether the number of intervals in the scan gives no reason to think that the current number is off by eight.
+// Whether the number of intervals in the scan gives no reason to think that the current number is off by eight. Nothing
+// else shows that eight markers in a row are lost, so even an intact file has its markers counted to the end.
 static bool count_agrees(croplet_intervals *self) {
-  const croplet_jpeg_header *header = self->header;
-  bool has_guessed = self->witnessed_from > 0;
-  bool costs_much = header->end - header->scan.data > MAX_ALWAYS_COUNTED_BYTES && !header->frame.arithmetic &&
-                    croplet_has_one_scan(header);
-  if (costs_much && !has_guessed) return true;
-  bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER;
+  bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER, has_guessed = self->witnessed_from > 0;
   if (has_guessed) return self->missing >= 0 && self->missing < NUMBERS / 2;
   return is_cut || self->missing <= 0 || self->missing % NUMBERS;
 }

@@ -1,7 +1,8 @@
 // Finds the restart intervals that a window touches, by their markers. A scan without restarts is one interval.
 //
 // A marker gives its number only modulo 8, and may itself be wrong. So an interval is handed out only if the markers on
-// both sides of it are in sequence, or if decoding the scan from its start leads to it.
+// both sides of it are in sequence and the scan has the right number of them, or if decoding the scan from its start
+// leads to it.
 #ifndef CROPLET_JPEG_INTERVALS_H
 #define CROPLET_JPEG_INTERVALS_H
 

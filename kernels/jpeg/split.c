@@ -6,7 +6,7 @@
 #include "jpeg/sequential.h"
 
 enum {
-  BANDS_PER_THREAD = 4,        // few, as each band counts the markers above it
+  BANDS_PER_THREAD = 4,        // few, as each band counts all the markers
   MIN_INTERVALS_PER_BAND = 8,  // an interval that two bands share is read by both
 };
 

@@ -149,21 +149,22 @@ Test(jpeg_restarts, seeded_changes_in_small_files_of_every_coding) {
 }
 
 // Thousands of short intervals are leapt over, and two threads split a file of one Huffman scan between them.
-static void check_large_file(int coding, int trials) {
-  enum { SIDE = 512, COLUMNS = SIDE / 8, INTERVAL = 2 };
+static void check_large_file(int coding, int side, int trials) {
+  enum { INTERVAL = 2 };
+  const int columns = side / 8;
   jpeg_file file = encode_jpeg(
-      with_coding((jpeg_recipe){.height = SIDE, .width = SIDE, .quality = 50, .restart_interval = INTERVAL}, coding));
+      with_coding((jpeg_recipe){.height = side, .width = side, .quality = 50, .restart_interval = INTERVAL}, coding));
   reference_image intact = decode_intact(file);
   croplet_context_set_pool(ctx, NULL, NULL, 2);
   for (int seed = 0; seed < trials; seed++) {
     uint64_t random = (uint64_t)(seed * CODINGS + coding) * 0x9E3779B97F4A7C15;
-    int row = random_between(&random, 4, COLUMNS - 5), column = random_between(&random, 8, COLUMNS - 9);
+    int row = random_between(&random, 4, columns - 5), column = random_between(&random, 8, columns - 9);
     jpeg_file changed = splice(file, 0, 0, "", 0);
-    if (change_markers(&changed, random_scan(file, &random), (row * COLUMNS + column) / INTERVAL, &random)) {
+    if (change_markers(&changed, random_scan(file, &random), (row * columns + column) / INTERVAL, &random)) {
       for (int x = column - 8; x <= column + 8; x += INTERVAL)
         check_crop(changed, NULL, &intact, (croplet_window){row * 8, x * 8, 8, 8}, seed);
-      check_crop(changed, NULL, &intact, (croplet_window){0, column * 8, SIDE, SIDE - column * 8}, seed);
-      check_crop(changed, NULL, &intact, (croplet_window){row * 8 + 8, 0, SIDE - row * 8 - 8, SIDE}, seed);
+      check_crop(changed, NULL, &intact, (croplet_window){0, column * 8, side, side - column * 8}, seed);
+      check_crop(changed, NULL, &intact, (croplet_window){row * 8 + 8, 0, side - row * 8 - 8, side}, seed);
     }
     free(changed.bytes);
   }
@@ -172,8 +173,9 @@ static void check_large_file(int coding, int trials) {
 }
 
 Test(jpeg_restarts, seeded_changes_among_thousands_of_markers) {
-  for (int coding = 0; coding < CODINGS; coding++)
-    check_large_file(coding, (getenv("CROPLET_EXHAUSTIVE") ? 20 : 1) * (coding ? 6 : 60));
+  int rounds = getenv("CROPLET_EXHAUSTIVE") ? 20 : 1;
+  check_large_file(0, 1024, 40 * rounds);  // large enough to be split
+  for (int coding = 0; coding < CODINGS; coding++) check_large_file(coding, 512, 6 * rounds);
 }
 
 Test(jpeg_restarts, one_change_does_not_count_beyond_its_witnesses) {
@@ -196,6 +198,19 @@ Test(jpeg_restarts, one_change_does_not_count_beyond_its_witnesses) {
     free(intact.pixels);
     free(file.bytes);
   }
+}
+
+Test(jpeg_restarts, a_count_to_the_end_shows_what_numbers_modulo_8_cannot) {
+  static const int counts[] = {7, 8, 9, 16};
+  for (size_t i = 0; i < CROPLET_COUNT(counts); i++)
+    for (int coding = 0; coding < CODINGS; coding++) {
+      jpeg_file file =
+          encode_jpeg(with_coding((jpeg_recipe){.height = 320, .width = 24, .restart_interval = 3}, coding));
+      size_t start = skip_intervals(file, find_scan_data(file), 2);
+      for (int lost = 0; lost < counts[i]; lost++) edit(&file, next_marker(file, start), 2, 0);
+      cr_assert_eq(crop(file, (croplet_window){128, 0, 8, 8}, NULL).status, CROPLET_CORRUPT, "%d lost", counts[i]);
+      free(file.bytes);
+    }
 }
 
 Test(jpeg_restarts, a_marker_after_the_last_interval_is_harmless) {

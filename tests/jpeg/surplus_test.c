@@ -81,7 +81,7 @@ static void put_block(crafted_file *crafted, int bytes) {
 
 // Rows of `columns` blocks, each row a restart interval. The second has `extra` bytes more, in blocks of two or four.
 static jpeg_file craft_intervals(int columns, int extra, int extra_block_bytes) {
-  crafted_file crafted = start_crafting(24, columns * 8, (size_t)(3 * columns * 4 + extra + 4));
+  crafted_file crafted = start_crafting(24, columns * 8, 3 * (size_t)columns * 4 + (size_t)extra + 4);
   size_t scan_header = find_marker(crafted.file, 0xDA, 0);
   for (int row = 0; row < 3; row++) {
     for (int column = 0; column < columns; column++) put_block(&crafted, 4);
