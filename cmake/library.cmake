@@ -22,10 +22,11 @@ foreach(isa IN ITEMS baseline ${croplet_isas})
   add_library(croplet_${isa} OBJECT)
   target_link_libraries(croplet_${isa} PRIVATE croplet_internals ${croplet_dependencies})
   target_compile_definitions(croplet_${isa} PRIVATE CROPLET_TARGET_${upper_isa} CROPLET_VERSION="${PROJECT_VERSION}")
-  # Fusing only where the source says so keeps float results the same on every compiler.
-  target_compile_options(croplet_${isa} PRIVATE ${croplet_flags_${isa}} -ffp-contract=off -fno-math-errno)
+  target_compile_options(croplet_${isa} PRIVATE ${croplet_flags_${isa}} -fno-math-errno)
   list(APPEND croplet_objects $<TARGET_OBJECTS:croplet_${isa}>)
 endforeach()
+# Only baseline code calls the system, and plain C11 hides those functions.
+target_compile_definitions(croplet_baseline PRIVATE _GNU_SOURCE)
 
 # croplet_sources(BASELINE files... PER_ISA files...)
 function(croplet_sources)

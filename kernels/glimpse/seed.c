@@ -1,6 +1,7 @@
 // Where noise gets its keys.
 #include <errno.h>
 #include <sys/random.h>
+#include <unistd.h>  // where musl declares getentropy
 
 #include "glimpse/glimpse.h"
 
