@@ -131,7 +131,7 @@ static int search_directory(const tiff *file, uint64_t at) {
 }
 
 static int read_exif_orientation(const croplet_metadata *metadata) {
-  static const char signatures[][4] = {"II*\0", "MM\0*", "II\0*", "MM*\0", "MM\0+"};
+  static const char *const signatures[] = {"II*\0", "MM\0*", "II\0*", "MM*\0", "MM\0+"};
   tiff file = {.segments = metadata->exif};
   for (int i = 0; i < metadata->exif_count; i++) file.size += metadata->exif[i].size;
   if (!file.size) return ABSENT;
@@ -139,8 +139,7 @@ static int read_exif_orientation(const croplet_metadata *metadata) {
   if (!copy_bytes(&file, 0, header, sizeof header)) return UPRIGHT;
   file.big_endian = header[0] == 'M';
   for (size_t i = 0; i < CROPLET_COUNT(signatures); i++)
-    if (!memcmp(header, signatures[i], sizeof *signatures))
-      return search_directory(&file, read_number(&file, header + 4, 4));
+    if (!memcmp(header, signatures[i], 4)) return search_directory(&file, read_number(&file, header + 4, 4));
   return UPRIGHT;  // after unreadable EXIF data, Pillow does not turn to XMP
 }
 
