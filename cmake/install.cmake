@@ -14,6 +14,10 @@ install(FILES cmake/croplet-config.cmake ${PROJECT_BINARY_DIR}/package/croplet-c
 
 # Paths start from the .pc file's own folder, so that they hold for `cmake --install --prefix` and for a moved tree.
 file(RELATIVE_PATH croplet_pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN croplet_installed_dependencies " " croplet_pc_private_libraries)
+# Naming libgomp would give it the omp_* calls of a program that clang compiled for its own runtime. That runtime also
+# runs gcc's code, so the user's compiler may choose.
+list(TRANSFORM croplet_installed_dependencies REPLACE ".*/libgomp\\.[^/]*$" -fopenmp
+  OUTPUT_VARIABLE croplet_pc_private_libraries)
+list(JOIN croplet_pc_private_libraries " " croplet_pc_private_libraries)
 configure_file(cmake/croplet.pc.in package/croplet.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/croplet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
