@@ -8,20 +8,40 @@ engine_requirements=(
 )
 work=$root/build-engines
 
+# Makes $work/checkout a copy of the checkout, for the manual's commands to write in.
+copy_checkout() {
+  rm -rf "$work/checkout"
+  mkdir -p "$work/checkout"
+  git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar --create --directory="$root" --null --files-from=- --ignore-failed-read | tar --extract --directory="$work/checkout"
+}
+
+# manual_commands PATTERN: prints the commands under "Installing" in docs/python.md that match, or fails.
+manual_commands() {
+  sed -n '/^## Installing/,/^## /p' "$root/docs/python.md" | sed -n '/^```sh/,/^```$/p' | grep -E "$1" ||
+    die "docs/python.md has no command like $1"
+}
+
+# follow_manual VENV PATTERN: runs those commands as they are written, in the copy of the checkout.
+follow_manual() {
+  local commands
+  commands=$(manual_commands "$2")
+  say "Following the manual: $commands"
+  (cd "$work/checkout" && PATH=$1/bin:$PATH PYTHONPATH='' bash -ec "$commands") >"$work/manual.log" 2>&1 ||
+    die "that failed: $(cat "$work/manual.log")"
+}
+
 # Builds a wheel of the checkout and repairs it, so that it carries its own libjpeg, OpenMP and protobuf-c. Sets $wheel
 # to it, and $python to an interpreter that has the engines and imports croplet from it.
 install_wheel() {
-  need_packages "${build_packages[@]}" python3-dev
+  local apt_command
+  read -ra apt_command < <(manual_commands '^sudo apt-get install ')
+  need_packages git "${apt_command[@]:3}"
   need_python engines "${engine_requirements[@]}"
-  say "Building the wheel in $work"
-  rm -rf "$work/plain" "$work/wheel" "$work/site"
-  local pip=("$python" -m pip --quiet --disable-pip-version-check)
-  # The shared library is for the benchmarks, which compare calls from Python with calls from C.
-  "${pip[@]}" wheel --no-deps --wheel-dir "$work/plain" --config-settings build-dir="$work/cmake" \
-    --config-settings build.targets="croplet_python;croplet" --config-settings cmake.define.CROPLET_FUNCTION=ON "$root" >&2
-  PATH=${python%/*}:$PATH "$python" -m auditwheel repair --wheel-dir "$work/wheel" "$work"/plain/*.whl \
-    2>"$work/auditwheel.log" || die "auditwheel failed: $(cat "$work/auditwheel.log")"
-  wheel=$(echo "$work"/wheel/*.whl)
-  "${pip[@]}" install --no-deps --target "$work/site" "$wheel" >&2
+  copy_checkout
+  follow_manual "${python%/bin/*}" '^(pip install auditwheel|pip wheel|auditwheel) '
+  wheel=$(echo "$work"/checkout/dist/*.whl)
+  rm -rf "$work/site"
+  "$python" -m pip install --quiet --disable-pip-version-check --no-deps --target "$work/site" "$wheel" >&2
   export PYTHONPATH=$work/site
 }

@@ -93,27 +93,30 @@ def test_good_and_bad_calls_on_short_lived_threads_leak_nothing():
     assert kilobytes < 4000
 
 
-DATA_LOADER = """
-import numpy as np, torch, croplet, samples
+HELPERS_BETWEEN_BATCHES = """
+import os, resource, numpy as np, croplet, samples
 
-files = [samples.jpeg(300, 400, seed) for seed in range(8)]
+files, out = [samples.jpeg(480, 640)] * 8, np.zeros((8, 64, 64, 3), np.float32)
 
-class Batches(torch.utils.data.Dataset):
-    def __len__(self):
-        return 4
+def page_faults(rounds):
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for index in range(rounds):
+        info = croplet.read_jpeg_info(files[0])
+        window = croplet.random_window(info.height, info.width, 1, index % 2)
+        croplet.decode_crop_resize(files, [window] * 8, (64, 64), threads=2, out=out)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
 
-    def __getitem__(self, index):
-        return croplet.decode_crop_resize(files, [(index, 0, 200, 200)] * 8, (32, 32), threads=2)
-
-expected = [Batches()[index] for index in range(4)]  # leaves idle OpenMP threads behind in the parent
-loader = torch.utils.data.DataLoader(Batches(), None, num_workers=2, multiprocessing_context="fork", timeout=120)
-print(np.array_equal([batch.numpy() for batch in loader], expected), np.array_equal(Batches()[0], expected[0]))
+page_faults(20)
+threads = os.listdir("/proc/self/task")
+print(page_faults(200), threads == os.listdir("/proc/self/task"))
 """
 
 
-def test_forked_data_loader_workers_use_threads_after_their_parent_did():
-    pytest.importorskip("torch")
-    assert run_python(DATA_LOADER) == "True True\n"
+def test_helper_calls_between_batches_leave_the_workers_their_memory_and_threads():
+    # With a fixed threshold glibc unmaps each buffer that is freed, so one that is allocated again faults again.
+    faults, same_threads = run_python(HELPERS_BETWEEN_BATCHES, MALLOC_MMAP_THRESHOLD_="16384", CROPLET_CPUS="2").split()
+    assert int(faults) < 1000
+    assert same_threads == "True"
 
 
 BESIDE_OTHERS = """
