@@ -18,7 +18,7 @@ copy_checkout() {
 
 # manual_commands PATTERN: prints the commands under "Installing" in docs/python.md that match, or fails.
 manual_commands() {
-  sed -n '/^## Installing/,/^## /p' "$root/docs/python.md" | sed -n '/^```sh/,/^```$/p' | grep -E "$1" ||
+  sed -n '/^## Installing/,/^## /p' "$root/docs/python.md" | grep -E "$1" ||
     die "docs/python.md has no command like $1"
 }
 
