@@ -28,12 +28,17 @@ endforeach()
 # Only baseline code calls the system, and plain C11 hides those functions.
 target_compile_definitions(croplet_baseline PRIVATE _GNU_SOURCE)
 
-# croplet_sources(BASELINE files... PER_ISA files...)
+# croplet_sources(BASELINE files... PER_ISA files... AVX512 files... BELOW_AVX512 files...)
+# The last two are for a stage that has another method on AVX-512.
 function(croplet_sources)
-  cmake_parse_arguments(PARSE_ARGV 0 sources "" "" "BASELINE;PER_ISA")
+  cmake_parse_arguments(PARSE_ARGV 0 sources "" "" "BASELINE;PER_ISA;AVX512;BELOW_AVX512")
   target_sources(croplet_baseline PRIVATE ${sources_BASELINE})
   foreach(isa IN LISTS croplet_isas)
-    target_sources(croplet_${isa} PRIVATE ${sources_PER_ISA})
+    if(isa STREQUAL avx512)
+      target_sources(croplet_${isa} PRIVATE ${sources_PER_ISA} ${sources_AVX512})
+    else()
+      target_sources(croplet_${isa} PRIVATE ${sources_PER_ISA} ${sources_BELOW_AVX512})
+    endif()
   endforeach()
 endfunction()
 

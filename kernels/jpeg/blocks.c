@@ -30,6 +30,7 @@ static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only
   for (int first = 0; first < count; first += CROPLET_GROUP_BLOCKS)
     memcpy(groups[first / CROPLET_GROUP_BLOCKS].rows[0], dc + first, sizeof groups->rows[0]);
   if (dc_only) return;
+  for (int i = count; i % CROPLET_GROUP_BLOCKS; i++) starts[i] = starts[count - 1];
   if (all->runs_past_end)
     croplet_decode_ac_carefully(component->tables, all->bits + origin, starts, count, groups);
   else
@@ -40,16 +41,9 @@ static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only
 static void transpose_eight(const int16_t *const *blocks, croplet_block_group *group, int lane) {
   CROPLET_UNROLL
   for (int first = 0; first < 64; first += VEC_I16) {
-    vi16 v[8], shuffled[8];
+    vi16 v[8];
     for (int i = 0; i < 8; i++) v[i] = (vi16)vec_load(blocks[i] + first);
-    CROPLET_UNROLL
-    for (int round = 0; round < 3; round++) {
-      for (int i = 0; i < 4; i++) {
-        shuffled[2 * i] = vec_zip_lo16(v[i], v[i + 4]);
-        shuffled[2 * i + 1] = vec_zip_hi16(v[i], v[i + 4]);
-      }
-      for (int i = 0; i < 8; i++) v[i] = shuffled[i];
-    }
+    vec_transpose_cells(v);
     CROPLET_UNROLL
     for (int i = 0; i < 8; i++)
       for (int cell = 0; cell < VEC_CELLS; cell++)

@@ -1,5 +1,12 @@
 #include "jpeg/dc.h"
 
+#include "jpeg/table_fill.h"
+
+void CROPLET_THIS_ISA(croplet_build_dc_table)(croplet_table_pair *pair, croplet_table_levels *levels) {
+  (void)levels;
+  fill_value_entries((uint32_t *)pair->dc_table, CROPLET_DC_PEEK, &pair->dc, true);
+}
+
 typedef struct {
   uint32_t difference, bits;
 } dc_symbol;
@@ -11,7 +18,7 @@ static __attribute__((noinline)) dc_symbol read_long_dc(const croplet_huffman_co
 
 CROPLET_INLINE dc_symbol read_dc(const croplet_table_pair *tables, const uint8_t *bytes, uint32_t start) {
   uint64_t word = croplet_peek_bits(bytes, start);
-  const croplet_value_entry *entry = &tables->dc_values[word >> (64 - CROPLET_DC_PEEK)];
+  const croplet_value_entry *entry = &tables->dc_table[word >> (64 - CROPLET_DC_PEEK)];
   if (CROPLET_UNLIKELY(!entry->shift)) return read_long_dc(&tables->dc, word);
   return (dc_symbol){(uint32_t)(word >> entry->shift) + entry->bias, entry->bits};
 }

@@ -10,7 +10,9 @@
 
 enum {
   CROPLET_MAX_CODE_BITS = 16,
-  CROPLET_SIXTEEN_ZEROS = 0xF0,  // the one AC symbol of size 0 that does not end a block
+  CROPLET_MAX_SYMBOL_BITS = CROPLET_MAX_CODE_BITS + 15,  // a code and its value
+  CROPLET_PEEKED_BITS = 64 - 7,                          // what one load gives from any bit of a byte
+  CROPLET_SIXTEEN_ZEROS = 0xF0,                          // the one AC symbol of size 0 that does not end a block
 };
 
 // A copy of a table as a DHT segment writes it: 16 counts, then that many symbols.
@@ -37,7 +39,7 @@ bool croplet_huffman_spec_is_valid(const croplet_huffman_spec *spec, bool is_dc)
 // `spec` must be valid.
 void croplet_derive_huffman_code(const croplet_huffman_spec *spec, croplet_huffman_code *code);
 
-// At least 57 bits from `bit` on, left-justified.
+// At least CROPLET_PEEKED_BITS from `bit` on, left-justified.
 CROPLET_INLINE uint64_t croplet_peek_bits(const uint8_t *bytes, size_t bit) {
   uint64_t word;
   memcpy(&word, bytes + bit / 8, sizeof word);

@@ -95,24 +95,15 @@ CROPLET_INLINE vu8 to_samples(vi16 a, vi16 b) { return (vu8)vec_pack_i8(a, b) ^ 
 
 // From a vector for each x to a line of samples. A cell's eight blocks make `size` half-cells.
 CROPLET_INLINE void store_line(const vi16 *v, int size, uint8_t *line) {
-  size_t cell_stride = 8 * (size_t)size;
   vu8 evens = to_samples(v[0], v[size / 2 & ~1]), odds = to_samples(v[1], v[size / 2 | 1]);
-  vi16 first = (vi16)vec_zip_lo8(evens, odds), middle = (vi16)vec_zip_hi8(evens, odds);
-  if (size == 2) {
-    vec_store_cells(line, cell_stride, (vu8)first);
-  } else if (size == 4) {
-    vec_store_cells(line, cell_stride, (vu8)vec_zip_lo16(first, middle));
-    vec_store_cells(line + 16, cell_stride, (vu8)vec_zip_hi16(first, middle));
-  } else {
-    evens = to_samples(v[2], v[6]), odds = to_samples(v[3], v[7]);
-    vi16 second = (vi16)vec_zip_lo8(evens, odds), last = (vi16)vec_zip_hi8(evens, odds);
-    vi32 left[2] = {(vi32)vec_zip_lo16(first, second), (vi32)vec_zip_hi16(first, second)};
-    vi32 right[2] = {(vi32)vec_zip_lo16(middle, last), (vi32)vec_zip_hi16(middle, last)};
-    for (int i = 0; i < 2; i++) {
-      vec_store_cells(line + 32 * i, cell_stride, (vu8)vec_zip_lo32(left[i], right[i]));
-      vec_store_cells(line + 32 * i + 16, cell_stride, (vu8)vec_zip_hi32(left[i], right[i]));
-    }
+  if (size == 8) {
+    vec_store_interleaved8(line, (vu8[]){evens, odds, to_samples(v[2], v[6]), to_samples(v[3], v[7])});
+    return;
   }
+  size_t cell_stride = 8 * (size_t)size;
+  vi16 left = (vi16)vec_zip_lo8(evens, odds), right = (vi16)vec_zip_hi8(evens, odds);
+  vec_store_cells(line, cell_stride, (vu8)(size == 2 ? left : vec_zip_lo16(left, right)));
+  if (size == 4) vec_store_cells(line + 16, cell_stride, (vu8)vec_zip_hi16(left, right));
 }
 
 CROPLET_INLINE vu16 take_coefficients(int16_t *lanes, int index) {

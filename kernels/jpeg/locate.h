@@ -27,10 +27,13 @@ typedef struct {
   size_t size;
   croplet_stretch stretches[CROPLET_MAX_STRETCHES];  // in order
   int stretch_count;
-  size_t repeated_bits;  // found by copying, in the last piece; 0 before the first
+
+  // What the scan's earlier pieces have shown; 0 before the first.
+  size_t repeated_bits;  // found by copying, in the last piece
+  bool needs_scalar_lanes;
 
   // Set by croplet_survey_piece:
-  struct croplet_survey *survey;
+  struct croplet_slices *slices;
   uint32_t *starts;
 } croplet_piece;
 

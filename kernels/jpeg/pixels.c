@@ -88,10 +88,7 @@ static const uint8_t *read_row(const workspace *space, plane_reader *self, int r
   return self->upsampled;
 }
 
-// An odd number of cache lines, so that lines one above another fall in different sets.
-static size_t padded(size_t bytes) {
-  return CROPLET_ROUND_UP(bytes + CROPLET_LINE_MARGIN, CROPLET_ALIGNMENT) | CROPLET_ALIGNMENT;
-}
+static size_t padded(size_t bytes) { return croplet_staggered(bytes + CROPLET_LINE_MARGIN); }
 
 static void start_reader(plane_reader *self, croplet_isa isa, const rendering *job, int component, croplet_range rows) {
   const croplet_plane *plane = self->plane = &job->plan->planes[component];

@@ -30,15 +30,14 @@ typedef struct {
 } reader;
 
 // How many more bytes the window's last interval probably needs. Reading too far wastes the excess, and stopping short
-// only one more round of guesses, so a long way is taken in parts.
+// costs another piece with its guesses. The estimate is least sure far from both ends of the data.
 static size_t estimate_bytes(const reader *self) {
-  enum { LONG_WAY = 12 << 10, MARGIN = 256 };
+  enum { MARGIN = 256 };
   const croplet_scan *scan = &self->header->scan;
   uint64_t bytes_left = (uint64_t)(self->interval.data.end - self->interval.data.at);
   uint64_t mcus_left = (uint64_t)(scan->mcu_rows * scan->mcu_columns - self->interval.mcus.first);
   size_t estimate = (size_t)(bytes_left * (uint64_t)croplet_length(self->interval.mcus) / mcus_left);
-  size_t doubt = CROPLET_MIN(estimate, bytes_left - estimate) / 4;
-  return (estimate > LONG_WAY && doubt > 2 * MARGIN ? estimate - doubt : estimate + doubt) + MARGIN;
+  return estimate + CROPLET_MIN(estimate, bytes_left - estimate) / 16 + MARGIN;
 }
 
 static bool is_last_interval(const reader *self) {
@@ -146,6 +145,7 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
   piece->tables = tables;
   piece->isa = ctx->isa;
   piece->repeated_bits = 0;
+  piece->needs_scalar_lanes = false;
   piece->bytes = self->buffer->bytes;
 
   while (!self->fault && fill_piece(self)) {

@@ -1,5 +1,5 @@
 // Keeps the last scan's look-up tables, keyed by content: most cameras and encoders use the same codes.
-#include "jpeg/tables.h"
+#include "jpeg/lanes.h"
 
 enum { MAX_SPEC_BYTES = CROPLET_MAX_CODE_BITS + 256 };
 
@@ -12,6 +12,7 @@ typedef struct {
   croplet_scan_tables scan;
   croplet_table_levels levels;
   uint8_t keys[CROPLET_MAX_COMPONENTS][2][MAX_SPEC_BYTES];
+  croplet_isa isa;  // instruction sets differ in their tables
   int pair_count;
   size_t bytes_served;
 } table_cache;
@@ -28,21 +29,22 @@ static bool codes_are(code_pair codes, const uint8_t *dc, const uint8_t *ac) {
 // A bit more doubles the cost of building, and saves about a tenth of the steps.
 static unsigned peek_for(size_t bytes) { return bytes < 3000 ? 8 : bytes < 10000 ? 9 : bytes < 40000 ? 10 : 11; }
 
+// The states within a block keep the to_next_block of 0 that a new cache has, as nothing ever writes them.
 static void fill_states(croplet_scan_tables *tables) {
   for (int block = 0; block < tables->period; block++) {
     int next = (block + 1) % tables->period;
-    const croplet_table_pair *pair = tables->block_pairs[block];
+    const croplet_skip_tables *skips = &tables->block_pairs[block]->skips;
     const uint32_t **table = tables->skip_table + block * CROPLET_STATES_PER_BLOCK;
-    uint32_t *fix = tables->fix + block * CROPLET_STATES_PER_BLOCK;
+    uint32_t *to_next_block = tables->to_next_block + block * CROPLET_STATES_PER_BLOCK;
     for (int k = 0; k < 64; k++) {
-      table[k] = pair->skip_long;
-      table[CROPLET_STATE_LIVE + k] = k + CROPLET_MAX_SKIP_ADVANCE < 64 ? pair->skip_many : pair->skip_one;
+      table[k] = skips->after_ones;
+      table[CROPLET_STATE_LIVE + k] = k + CROPLET_MAX_SKIP_ADVANCE < 64 ? skips->several : skips->one;
     }
-    table[CROPLET_STATE_LIVE] = pair->skip_first;
+    table[CROPLET_STATE_LIVE] = skips->first;
     for (int state = CROPLET_STATE_ENDED; state < CROPLET_STATES_PER_BLOCK; state++) {
-      table[state] = tables->block_pairs[next]->skip_first;
-      fix[state] = (uint32_t)((next - block) * CROPLET_STATES_PER_BLOCK + CROPLET_STATE_LIVE - state)
-                   << CROPLET_STATE_SHIFT;
+      table[state] = tables->block_pairs[next]->skips.first;
+      to_next_block[state] = (uint32_t)((next - block) * CROPLET_STATES_PER_BLOCK + CROPLET_STATE_LIVE - state)
+                             << CROPLET_STATE_SHIFT;
     }
   }
 }
@@ -68,7 +70,8 @@ static void build_pair(table_cache *cache, int index, code_pair codes, croplet_i
   croplet_derive_huffman_code(codes.dc, &pair->dc);
   croplet_derive_huffman_code(codes.ac, &pair->ac);
   CROPLET_SELECT(isa, croplet_build_skip_tables)(pair, &cache->levels);
-  CROPLET_SELECT(isa, croplet_build_value_tables)(pair, &cache->levels);
+  CROPLET_SELECT(isa, croplet_build_dc_table)(pair, &cache->levels);
+  CROPLET_SELECT(isa, croplet_build_ac_table)(pair, &cache->levels);
 }
 
 const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const croplet_jpeg_header *header) {
@@ -86,15 +89,19 @@ const croplet_scan_tables *croplet_get_scan_tables(croplet_context *ctx, const c
     cache->scan.part_pairs[part] = &cache->pairs[index];
   }
 
-  bool cached = count <= cache->pair_count;
+  bool cached = count <= cache->pair_count && cache->isa == ctx->isa;
   for (int i = 0; i < count && cached; i++) cached = codes_are(distinct[i], cache->keys[i][0], cache->keys[i][1]);
-  cache->bytes_served =
-      (cached ? CROPLET_MIN(cache->bytes_served, INT32_MAX) : 0) + (size_t)(header->end - header->scan.data);
+  // Vector lanes take over a long scan, and leave the scalar tables little to do.
+  size_t bytes = (size_t)(header->end - header->scan.data);
+  if (croplet_has_vector_lanes(ctx->isa, count)) bytes = CROPLET_MIN(bytes, CROPLET_MIN_VECTOR_LANE_BYTES);
+  cache->bytes_served = (cached ? CROPLET_MIN(cache->bytes_served, INT32_MAX) : 0) + bytes;
   if (!cached || peek_for(cache->bytes_served) > cache->scan.peek) {
     cache->scan.peek = peek_for(cache->bytes_served);
     cache->pair_count = count;
+    cache->isa = ctx->isa;
     for (int i = 0; i < count; i++) build_pair(cache, i, distinct[i], ctx->isa);
   }
+  cache->scan.pair_count = count;
   arrange_blocks(&cache->scan, &header->scan);
   return &cache->scan;
 }

@@ -2,6 +2,8 @@
 
 #include "simd/vec.h"
 
+enum { PREFETCHED_BYTES = 2048 };  // a file is seldom in the cache, and the hardware stops at each page's end
+
 // What the FF at `at` stands for, after any fill bytes. *is_data tells a stuffed FF from the end of the bytes.
 CROPLET_INLINE croplet_marker read_escape(const uint8_t *at, const uint8_t *end, bool *is_data) {
   do at++;
@@ -31,19 +33,20 @@ croplet_marker CROPLET_THIS_ISA(croplet_find_marker)(const uint8_t *from, const 
 }
 
 int CROPLET_THIS_ISA(croplet_count_restarts)(const uint8_t *from) {
-  enum { STRETCH = 128 * 16 };  // short enough that a byte can count one column
-  int count = 0;
-  vi8 others = {0};
-  for (const uint8_t *stretch = from; stretch < from + CROPLET_COUNTED_BYTES; stretch += STRETCH) {
-    vu8 counts = {0};
-    for (const uint8_t *at = stretch; at < stretch + STRETCH; at += VEC_BYTES) {
-      vi8 markers = marker_starts(at);
-      others |= markers & ~((vec_load(at + 1) & 0xF8) == CROPLET_RST0);
-      counts -= (vu8)markers;
+  _Static_assert(CROPLET_COUNTED_BYTES / VEC_BYTES <= UINT8_MAX, "a byte counts the markers of one column");
+  vu8 counts = {0}, differences = {0};
+  for (const uint8_t *line = from; line < from + CROPLET_COUNTED_BYTES; line += CROPLET_ALIGNMENT) {
+    croplet_prefetch(line, PREFETCHED_BYTES);
+    CROPLET_UNROLL
+    for (const uint8_t *at = line; at < line + CROPLET_ALIGNMENT; at += VEC_BYTES) {
+      vu8 markers = (vu8)marker_starts(at);
+      differences |= markers & (vec_load(at + 1) ^ CROPLET_RST0);
+      counts -= markers;
     }
-    for (int i = 0; i < VEC_BYTES; i++) count += counts[i];
   }
-  return vec_byte_mask(others) ? -1 : count;
+  int count = 0;
+  for (int i = 0; i < VEC_BYTES; i++) count += counts[i];
+  return vec_byte_mask((differences & 0xF8) != 0) ? -1 : count;
 }
 
 typedef struct {
@@ -55,22 +58,35 @@ CROPLET_INLINE bool has_room_for_vectors(const copier *c) {
   return c->end - c->at > 2 * VEC_BYTES && c->full - c->out > VEC_BYTES;
 }
 
-// Goes on while each FF has its stuffed zero in the same vector. A further store moves the bytes after that zero down
-// over it, and the first such store is made whether there is an FF or not, which spares the usual case a branch.
-CROPLET_INLINE void copy_vectors(copier *c) {
+// Copies a vector's bytes but for the one after each of `ffs`, and returns how many that leaves.
+CROPLET_INLINE size_t copy_without_zeros(uint8_t *to, const uint8_t *from, uint64_t ffs) {
+#if VEC_BYTES == 64
+  __m512i bytes = (__m512i)vec_load(from);
+  vec_store(to, (vu8)_mm512_mask_compress_epi8(bytes, ~(ffs << 1), bytes));
+  return VEC_BYTES - (size_t)__builtin_popcountll(ffs);
+#else
+  // A further store moves the bytes after a zero down over it. The first such store is made whether there is an FF or
+  // not, which spares the usual case a branch.
   const uint64_t last_byte = UINT64_C(1) << (VEC_BYTES - 1);
+  vec_store(to, vec_load(from));
+  size_t dropped = 0;
+  do {
+    size_t zero = (size_t)__builtin_ctzll(ffs | last_byte) + 1;
+    vec_store(to + (zero - dropped), vec_load(from + zero + 1));
+    dropped += ffs != 0;
+  } while (CROPLET_UNLIKELY(ffs &= ffs - 1));
+  return VEC_BYTES - dropped;
+#endif
+}
+
+// Goes on while each FF has its stuffed zero in the same vector.
+CROPLET_INLINE void copy_vectors(copier *c) {
   for (; has_room_for_vectors(c); c->at += VEC_BYTES) {
+    croplet_prefetch(c->at, PREFETCHED_BYTES);
     vu8 bytes = vec_load(c->at);
     uint64_t ffs = vec_byte_mask(bytes == 0xFF), before_zeros = vec_byte_mask(bytes == 0) >> 1;
     if (CROPLET_UNLIKELY(ffs & ~before_zeros)) return;
-    vec_store(c->out, bytes);
-    size_t dropped = 0;
-    do {
-      size_t zero = (size_t)__builtin_ctzll(ffs | last_byte) + 1;
-      vec_store(c->out + (zero - dropped), vec_load(c->at + zero + 1));
-      dropped += ffs != 0;
-    } while (CROPLET_UNLIKELY(ffs &= ffs - 1));
-    c->out += VEC_BYTES - dropped;
+    c->out += copy_without_zeros(c->out, c->at, ffs);
   }
 }
 

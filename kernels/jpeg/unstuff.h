@@ -13,7 +13,7 @@ typedef struct {
 typedef croplet_marker croplet_find_marker_fn(const uint8_t *from, const uint8_t *end);
 CROPLET_PER_ISA(croplet_find_marker_fn, croplet_find_marker);
 
-enum { CROPLET_COUNTED_BYTES = 4096 };
+enum { CROPLET_COUNTED_BYTES = 63 * CROPLET_ALIGNMENT };
 
 // How many restart markers start in the CROPLET_COUNTED_BYTES at `from`; -1 if another marker or a fill byte does. It
 // reads one byte more.

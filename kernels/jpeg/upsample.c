@@ -15,31 +15,28 @@ static void smooth_vertically(const uint8_t *near, const uint8_t *far, int count
 }
 
 // Sixteen times the mix of each pair of neighbours, on the near line and on the far one if there is one.
-CROPLET_INLINE vu16 mix(const uint8_t *near, const uint8_t *far, bool both, int at, int first, int second) {
-  if (!both) return weigh(vec_load(near + at), 4 * first, 4 * second);
-  return weigh(vec_load(near + at), 3 * first, 3 * second) + weigh(vec_load(far + at), first, second);
+CROPLET_INLINE vu16 mix(vu8 near, vu8 far, bool both, int first, int second) {
+  return both ? weigh(near, 3 * first, 3 * second) + weigh(far, first, second) : weigh(near, 4 * first, 4 * second);
 }
 
-// The biases are libjpeg-turbo's, which alternate so that rounding evens out.
-CROPLET_INLINE void smooth_horizontally(const uint8_t *near, const uint8_t *far, bool both, croplet_range samples,
-                                        int line_samples, uint8_t *out) {
+// Two neighbouring samples make the two pixels between their centres: the right pixel of the first sample and the left
+// pixel of the second. Pairs start one sample early, so the result starts at out[1]. The biases are libjpeg-turbo's,
+// which alternate so that rounding evens out.
+CROPLET_INLINE uint8_t *smooth_horizontally(const uint8_t *near, const uint8_t *far, bool both, croplet_range samples,
+                                            int line_samples, uint8_t *out) {
   const uint16_t left_bias = both ? 8 : 4, right_bias = both ? 7 : 8;
   int count = croplet_length(samples);
-  for (int i = 0; i < count; i += VEC_BYTES) {
-    vi16 doubled[2];  // the two pixels of each even sample, and of each odd one
-    for (int odd = 0; odd < 2; odd++) {
-      vu16 left = mix(near, far, both, i + odd - 1, 1, 3) + left_bias,
-           right = mix(near, far, both, i + odd, 3, 1) + right_bias;
-      doubled[odd] = (vi16)(left >> 4 | (right << 4 & 0xFF00));
-    }
-    vec_store_cells(out + 2 * i, 32, (vu8)vec_zip_lo16(doubled[0], doubled[1]));
-    vec_store_cells(out + 2 * i + 16, 32, (vu8)vec_zip_hi16(doubled[0], doubled[1]));
+  for (int i = 0; i <= count; i += VEC_I16) {
+    vu8 near_pairs = vec_load_neighbours(near + i - 1), far_pairs = vec_load_neighbours(far + i - 1);
+    vu16 right = mix(near_pairs, far_pairs, both, 3, 1) + right_bias;
+    vu16 left = mix(near_pairs, far_pairs, both, 1, 3) + left_bias;
+    vec_store(out + 2 * i, (vu8)(right >> 4 | (left << 4 & 0xFF00)));
   }
   // At the image's edges a sample is its own neighbour.
-  if (!both) far = near;
-  if (samples.first == 0) out[0] = (uint8_t)((12 * near[0] + 4 * far[0] + left_bias) >> 4);
+  if (samples.first == 0) out[1] = (uint8_t)((12 * near[0] + 4 * far[0] + left_bias) >> 4);
   if (samples.end == line_samples)
-    out[2 * count - 1] = (uint8_t)((12 * near[count - 1] + 4 * far[count - 1] + right_bias) >> 4);
+    out[2 * count] = (uint8_t)((12 * near[count - 1] + 4 * far[count - 1] + right_bias) >> 4);
+  return out + 1;
 }
 
 static void repeat_twice(const uint8_t *from, int count, uint8_t *out) {
@@ -55,10 +52,11 @@ const uint8_t *CROPLET_THIS_ISA(croplet_upsample)(const croplet_plane *plane, co
   int expansion = plane->horizontal.expansion;
   croplet_range samples = croplet_coarsen(job->columns, expansion);
   int count = croplet_length(samples);
+  const uint8_t *first = job->out;
   if (plane->horizontal.smooth && plane->vertical.smooth) {
-    smooth_horizontally(job->near, job->far, true, samples, plane->horizontal.samples, job->out);
+    first = smooth_horizontally(job->near, job->far, true, samples, plane->horizontal.samples, job->out);
   } else if (plane->horizontal.smooth) {
-    smooth_horizontally(job->near, NULL, false, samples, plane->horizontal.samples, job->out);
+    first = smooth_horizontally(job->near, job->near, false, samples, plane->horizontal.samples, job->out);
   } else if (plane->vertical.smooth) {
     smooth_vertically(job->near, job->far, count, (uint16_t)(1 + job->row % 2), job->out);
   } else if (expansion == 1) {
@@ -71,5 +69,5 @@ const uint8_t *CROPLET_THIS_ISA(croplet_upsample)(const croplet_plane *plane, co
     repeat_twice(job->near, count, job->scratch);
     repeat_twice(job->scratch, 2 * count, job->out);
   }
-  return job->out + job->columns.first % expansion;
+  return first + job->columns.first % expansion;
 }

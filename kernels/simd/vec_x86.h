@@ -49,6 +49,29 @@ CROPLET_INLINE void vec_store_cells(void *to, size_t stride, vu8 v) {
   _mm_storeu_si128((void *)((char *)to + 3 * stride), _mm512_extracti32x4_epi32((__m512i)v, 3));
 }
 
+CROPLET_INLINE vu8 vec_load_neighbours(const uint8_t *from) {
+  const vu16 elements = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                         16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  return (vu8)VEC_X86_BINARY(permutexvar_epi8, elements * 0x0101 + 0x0100, vec_load(from));
+}
+
+// Two rounds of shuffles across the whole vector do what takes three within cells.
+CROPLET_INLINE void vec_store_interleaved8(uint8_t *to, const vu8 packs[4]) {
+  const vu32 counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  // An element of a pack's first source is at 16 * cell + place. The second source is 8 further on, and the next
+  // pack 64.
+  const vu32 quartets = (counting / 8 * 16 + counting % 8) * 0x01010101 + 0x48084000;
+  const vu32 zipped = counting * 0x00010001 + 0x00200000;
+  for (uint32_t half = 0; half < 2; half++) {
+    __m512i places = (__m512i)(quartets + half * 0x20202020);
+    __m512i sources0145 = _mm512_permutex2var_epi8((__m512i)packs[0], places, (__m512i)packs[1]);
+    __m512i sources2367 = _mm512_permutex2var_epi8((__m512i)packs[2], places, (__m512i)packs[3]);
+    for (uint32_t i = 0; i < 2; i++)
+      vec_store(to + (2 * half + i) * VEC_BYTES,
+                (vu8)_mm512_permutex2var_epi16(sources0145, (__m512i)(zipped + i * 0x00100010), sources2367));
+  }
+}
+
 // Compressing straight to memory is microcoded on Zen 4.
 CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
   __mmask16 kept = _mm512_movepi32_mask((__m512i)test);
@@ -81,6 +104,12 @@ CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) { return (uint32_t)_mm256_movema
 
 CROPLET_INLINE void vec_store_cells(void *to, size_t stride, vu8 v) {
   _mm256_storeu2_m128i((void *)((char *)to + stride), to, (__m256i)v);
+}
+
+CROPLET_INLINE vu8 vec_load_neighbours(const uint8_t *from) {
+  const vu16 elements = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+  __m256i cells = _mm256_loadu2_m128i((const __m128i *)(from + 8), (const __m128i *)from);
+  return (vu8)VEC_X86_BINARY(shuffle_epi8, cells, elements * 0x0101 + 0x0100);
 }
 
 CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
