@@ -15,7 +15,8 @@ CROPLET_INLINE bool drop_prefix(croplet_segment *text, const char *prefix, size_
 void croplet_add_metadata(croplet_metadata *metadata, croplet_segment body) {
   if (drop_prefix(&body, xmp_prefix, sizeof xmp_prefix)) {
     metadata->xmp = body;
-  } else if (drop_prefix(&body, exif_prefix, sizeof exif_prefix) && metadata->exif_count < CROPLET_MAX_EXIF_SEGMENTS) {
+  } else if (drop_prefix(&body, exif_prefix, sizeof exif_prefix) && body.size &&
+             metadata->exif_count < CROPLET_MAX_EXIF_SEGMENTS) {
     // Some programs add the prefix to data that already has it.
     if (!metadata->exif_count) drop_prefix(&body, exif_prefix, sizeof exif_prefix);
     metadata->exif[metadata->exif_count++] = body;

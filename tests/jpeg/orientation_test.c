@@ -91,7 +91,7 @@ Test(jpeg_orientation, exif_as_programs_write_it) {
   cr_expect_eq(orientation_of(EXIF("Exif\0\0" DIRECTORY("\x01") SIX)), 6, "the prefix twice");
   cr_expect_eq(orientation_of(EXIF(DIRECTORY("\x09") SIX)), 6, "fewer entries than it claims");
   cr_expect_eq(orientation_with(EXIF(DIRECTORY("\x01") "\x01\x12\0"), EXIF("\x03\0\0\0\x01\0\x06\0\0")), 6, "split");
-  cr_expect_eq(orientation_with(EXIF(""), EXIF(DIRECTORY("\x01") SIX)), 6, "after an empty segment");
+  cr_expect_eq(orientation_with(EXIF(""), EXIF("Exif\0\0" DIRECTORY("\x01") SIX)), 6, "after an empty segment");
   cr_expect_eq(orientation_with(EXIF(DIRECTORY("\0")), EXIF(DIRECTORY("\x01") SIX)), 1, "after another directory");
 }
 
