@@ -1,5 +1,6 @@
 // A crop is the same on every instruction set, from an opened file, and as a slice of the whole image; and that of an
-// intact file is libjpeg-turbo's.
+// intact file is libjpeg-turbo's. Zeros at the end of a file are no data, and headers that libjpeg-turbo refuses are
+// refused.
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +54,23 @@ static void check_against_whole(const fuzz_input *input, croplet_window window, 
   free(whole.image.pixels);
 }
 
+// A file that ends in a long run of zeros, or is given one, is the same as the file without the run.
+static void check_zero_tail(const fuzz_input *input, croplet_window window, fuzz_crop wanted) {
+  enum { SHORTEST_TAIL = 64 };
+  size_t data_size = input->size;
+  while (data_size && !input->bytes[data_size - 1]) data_size--;
+  size_t zeros = input->size - data_size;
+  if (data_size < 2 || (zeros && zeros < SHORTEST_TAIL)) return;
+  fuzz_input other = *input;
+  other.size = zeros ? data_size : data_size + SHORTEST_TAIL;
+  uint8_t *bytes = memset(fuzz_allocate(other.size), 0, other.size);
+  other.bytes = memcpy(bytes, input->bytes, data_size);
+  require_same(wanted, fuzz_decode(&other, window));
+  free(bytes);
+}
+
+const fuzz_scale fuzz_own_scale = {.max_pixels = FUZZ_MODEST_PIXELS, .decodes = 12};
+
 void fuzz_run(fuzz_input *input) {
   croplet_window window = fuzz_choose_window(input);
   int isa = 0;
@@ -63,6 +81,8 @@ void fuzz_run(fuzz_input *input) {
   FUZZ_REQUIRE(portable.status != CROPLET_OK || lenient || portable.image.exact_rows == portable.image.height);
   while (fuzz_next_isa(input, &isa)) require_same(portable, fuzz_decode(input, window));
   check_opened(input, window, portable);
+  check_zero_tail(input, window, portable);
+  if (input->info.height) FUZZ_REQUIRE(fuzz_libjpeg_accepts_headers(input));
   check_against_whole(input, window, portable);
   free(portable.image.pixels);
 }

@@ -56,6 +56,8 @@ static void extract_from_jpeg(const fuzz_input *input, const glimpses *chosen, c
   free(output.pixels);
 }
 
+const fuzz_scale fuzz_own_scale = {.max_pixels = FUZZ_MODEST_PIXELS, .decodes = 24};
+
 void fuzz_run(fuzz_input *input) {
   glimpses chosen;
   choose_glimpses(input, &chosen);

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "budget.h"
 #include "core/isa.h"
-
-// Small enough for many inputs a second, and large enough for scans that are cut into several pieces.
-static const croplet_limits limits = {.max_pixels = 1 << 19, .max_scans = 64, .max_memory_bytes = 1 << 28};
 
 static croplet_context *ctx;
 
@@ -94,6 +92,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (size < FUZZ_CHOICE_BYTES) return 0;
   if (!ctx) {
     ctx = croplet_context_create(1);
+    croplet_limits limits = croplet_context_limits(ctx);
+    limits.max_pixels = fuzz_own_scale.max_pixels;
+    limits.max_scans = 64;
     FUZZ_REQUIRE(croplet_context_set_limits(ctx, limits) == CROPLET_OK);
   }
   const uint8_t *file = data + FUZZ_CHOICE_BYTES;
@@ -101,11 +102,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       .ctx = ctx, .choices = data, .choices_end = file, .bytes = file, .size = size - FUZZ_CHOICE_BYTES};
   input.attrs = choose_attrs(&input);
   croplet_context_set_pool(ctx, run_backwards, NULL, fuzz_choose(&input, 8) == 7 ? 3 : 1);
+  fuzz_start_budget(&input, 1);  // for the headers, which are allowed no blocks
   if (croplet_read_jpeg_info(ctx, input.bytes, input.size, &input.attrs, &input.info) == CROPLET_OK)
     FUZZ_REQUIRE(input.info.height > 0 && input.info.width > 0 && input.info.orientation >= 1 &&
                  input.info.orientation <= 8);
   else
     input.info = (croplet_jpeg_info){0};
+  fuzz_start_budget(&input, fuzz_own_scale.decodes);
   fuzz_run(&input);
+  fuzz_end_budget();
   return 0;
 }

@@ -15,7 +15,16 @@ typedef struct {
   croplet_jpeg_info info;  // zeros if the headers were refused
 } fuzz_input;
 
-// Each fuzzer defines this.
+typedef struct {
+  uint64_t max_pixels;
+  int decodes;  // the work that fuzz_run does at most, in decodes of the whole file
+} fuzz_scale;
+
+// Small enough for many inputs a second, and large enough for scans that are cut into several pieces.
+enum { FUZZ_MODEST_PIXELS = 1 << 19 };
+
+// Each fuzzer defines these two.
+extern const fuzz_scale fuzz_own_scale;
 void fuzz_run(fuzz_input *input);
 
 // From 0 to `count` - 1, where `count` is at most 256. Zeros choose the defaults.

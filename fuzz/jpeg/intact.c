@@ -32,11 +32,7 @@ __attribute__((no_sanitize("address", "undefined", "coverage"))) static bool blo
 static void on_error(j_common_ptr jpeg) { longjmp(*(jmp_buf *)jpeg->client_data, 1); }
 static void stay_silent(j_common_ptr jpeg) { (void)jpeg; }
 
-static bool blocks_are_in_range(struct jpeg_decompress_struct *jpeg, jpeg_file file) {
-  if (setjmp(*(jmp_buf *)jpeg->client_data)) return false;
-  jpeg_create_decompress(jpeg);
-  jpeg_mem_src(jpeg, file.bytes, file.size);
-  jpeg_read_header(jpeg, TRUE);
+static bool blocks_are_in_range(struct jpeg_decompress_struct *jpeg) {
   jvirt_barray_ptr *arrays = jpeg_read_coefficients(jpeg);
   for (int c = 0; c < jpeg->num_components; c++) {
     const jpeg_component_info *component = &jpeg->comp_info[c];
@@ -50,20 +46,39 @@ static bool blocks_are_in_range(struct jpeg_decompress_struct *jpeg, jpeg_file f
   return true;
 }
 
-static bool is_in_range(jpeg_file file) {
+// Starting checks the first scan's tables. In this mode it reads no data, and makes no pixels.
+static bool can_start(struct jpeg_decompress_struct *jpeg) {
+  jpeg->buffered_image = jpeg->raw_data_out = TRUE;
+  return jpeg_start_decompress(jpeg);
+}
+
+typedef bool libjpeg_test(struct jpeg_decompress_struct *jpeg);
+
+static bool read_headers_and_test(struct jpeg_decompress_struct *jpeg, const fuzz_input *input, libjpeg_test *test) {
+  if (setjmp(*(jmp_buf *)jpeg->client_data)) return false;
+  jpeg_create_decompress(jpeg);
+  jpeg_mem_src(jpeg, input->bytes, input->size);
+  jpeg_read_header(jpeg, TRUE);
+  return test(jpeg);
+}
+
+// False after a fatal error too.
+static bool passes(const fuzz_input *input, libjpeg_test *test) {
   jmp_buf failed;
   struct jpeg_error_mgr errors;
   struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = &failed};
   errors.error_exit = on_error;
   errors.output_message = stay_silent;
-  bool in_range = blocks_are_in_range(&jpeg, file);
+  bool passed = read_headers_and_test(&jpeg, input, test);
   jpeg_destroy_decompress(&jpeg);
-  return in_range;
+  return passed;
 }
+
+bool fuzz_libjpeg_accepts_headers(const fuzz_input *input) { return passes(input, can_start); }
 
 void fuzz_compare_if_intact(const fuzz_input *input, croplet_image whole) {
   jpeg_file file = {(uint8_t *)input->bytes, input->size};
-  if ((input->attrs.apply_orientation && input->info.orientation != 1) || !is_in_range(file)) return;
+  if ((input->attrs.apply_orientation && input->info.orientation != 1) || !passes(input, blocks_are_in_range)) return;
   reference_image reference = decode_reference(file, &input->attrs);
   if (reference.pixels) {
     FUZZ_REQUIRE(reference.height == whole.height && reference.width == whole.width &&

@@ -34,6 +34,8 @@ static void compare_with_two_calls(const fuzz_input *input, const croplet_resize
   free(crop.image.pixels);
 }
 
+const fuzz_scale fuzz_own_scale = {.max_pixels = FUZZ_MODEST_PIXELS, .decodes = 8};
+
 void fuzz_run(fuzz_input *input) {
   input->attrs.channels = input->info.channels = input->attrs.channels == 1 ? 1 : 3;
   croplet_resize_attrs attrs = choose_resize_attrs(input);
