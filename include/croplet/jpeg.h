@@ -11,7 +11,7 @@ extern "C" {
 typedef enum croplet_dct_method {
   CROPLET_DCT_DEFAULT = 0,  // the fast one, as in TensorFlow
   CROPLET_DCT_INTEGER_FAST = 1,
-  CROPLET_DCT_INTEGER_ACCURATE = 2  // gives the pixels of Pillow, OpenCV and torchvision
+  CROPLET_DCT_INTEGER_ACCURATE = 2  // as in Pillow, OpenCV and torchvision; the manual lists the files that differ
 } croplet_dct_method;
 
 // Start from croplet_jpeg_defaults(). Wherever a call takes attrs, NULL means the defaults. Flags are 0 or 1.
@@ -25,7 +25,7 @@ typedef struct croplet_jpeg_attrs {
   int32_t dct_method;             // a croplet_dct_method
   int32_t tolerate_damage;        // accept damaged files, as TensorFlow always does
   int32_t bgr;                    // blue first, for OpenCV and Caffe models
-  int32_t apply_orientation;      // turn the image upright by its EXIF tag; windows are then in the upright frame
+  int32_t apply_orientation;      // turn the image upright by its orientation; windows are then in the upright frame
 } croplet_jpeg_attrs;
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_jpeg_defaults().
@@ -98,11 +98,12 @@ typedef struct croplet_jpeg_info {
   int32_t horizontal_sampling[4], vertical_sampling[4];  // each component's factors, then zeros
   int32_t progressive, arithmetic;
   int32_t restart_interval;  // in MCUs; 0 for none
-  int32_t orientation;       // the EXIF tag, 1 to 8; 1 if it is absent or invalid
+  int32_t orientation;       // the EXIF tag, or without one XMP's: 1 to 8, and 1 if it is absent or invalid
 } croplet_jpeg_info;
 
-// Reads the headers only. It refuses what a decode would refuse on their evidence, files over max_pixels included, so
-// that the shape is safe to allocate from.
+// Reads the headers, and decodes nothing. It refuses what a decode would refuse on their evidence, so that the shape is
+// safe to allocate from: that includes files over max_pixels, and those too short for their size. Give it the whole
+// file.
 CROPLET_API croplet_status croplet_read_jpeg_info(croplet_context *ctx, const void *bytes, size_t size,
                                                   const croplet_jpeg_attrs *attrs, croplet_jpeg_info *info);
 
@@ -135,7 +136,8 @@ typedef struct croplet_image {
   int32_t exact_rows;  // leading rows that depend on no missing or detectably damaged data
 } croplet_image;
 
-// `bytes` is borrowed for the call and needs no padding. A context with several threads uses them on a large file.
+// `bytes` is borrowed for the call and needs no padding. An output that overlaps it is refused. If it changes during
+// the call, the pixels and the status are unspecified. A context with several threads uses them on a large file.
 CROPLET_API croplet_status croplet_decode_and_crop_jpeg(croplet_context *ctx, const void *bytes, size_t size,
                                                         croplet_window window, const croplet_jpeg_attrs *attrs,
                                                         croplet_image *image);
@@ -151,6 +153,7 @@ typedef struct croplet_jpeg_item {
 } croplet_jpeg_item;
 
 // Decodes every item, whatever becomes of the others, on the context's threads. Returns the first failed item's status.
+// An item whose output overlaps any item's bytes is refused.
 CROPLET_API croplet_status croplet_decode_and_crop_jpeg_batch(croplet_context *ctx, croplet_jpeg_item *items,
                                                               size_t count, const croplet_jpeg_attrs *attrs);
 
@@ -158,8 +161,9 @@ CROPLET_API croplet_status croplet_decode_and_crop_jpeg_batch(croplet_context *c
 // any number of threads may crop it at once, each with its own context.
 typedef struct croplet_opened_jpeg croplet_opened_jpeg;
 
-// `bytes` is borrowed until croplet_close_jpeg and must not change. A cut or damaged file opens, and each crop then
-// gets what croplet_decode_and_crop_jpeg would give it. On failure *opened is NULL.
+// `bytes` is borrowed until croplet_close_jpeg, and no output may overlap it. If it changes, later crops give
+// unspecified pixels or an error. A cut or damaged file opens, and each crop then gets what
+// croplet_decode_and_crop_jpeg would give it. On failure *opened is NULL.
 CROPLET_API croplet_status croplet_open_jpeg(croplet_context *ctx, const void *bytes, size_t size,
                                              croplet_opened_jpeg **opened);
 
