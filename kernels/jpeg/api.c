@@ -8,7 +8,8 @@
 #include "jpeg/regions.h"
 
 static croplet_status fail_null(croplet_context *ctx, const char *name) {
-  return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s is null", name);
+  croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s is null", name);
+  return CROPLET_INVALID_ARGUMENT;
 }
 
 // A call's file: bytes to read, or an opened one.
