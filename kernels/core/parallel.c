@@ -104,9 +104,9 @@ static bool prepare_workers(croplet_context *ctx, int count) {
 croplet_status croplet_parallel_for(croplet_context *ctx, int threads, size_t count, croplet_task *task,
                                     void *argument) {
   loop self = {.task = task, .argument = argument, .count = count, .reporting = ATOMIC_FLAG_INIT};
-  int usable = croplet_usable_threads(ctx);
-  threads = CROPLET_MIN(threads, usable);
   if ((size_t)threads > count) threads = (int)count;
+  int usable = threads > 1 ? croplet_usable_threads(ctx) : 1;
+  threads = CROPLET_MIN(threads, usable);
   if (threads > 1 && prepare_workers(ctx, threads)) {
     self.workers = ctx->workers;
     ctx->workers_in_call = CROPLET_MAX(ctx->workers_in_call, threads);

@@ -225,9 +225,9 @@ Test(team, the_count_follows_the_quota_unless_the_caller_brings_a_pool) {
 
 Test(team, small_calls_seldom_ask_the_system) {
   croplet_context *ctx = croplet_context_create(2);
-  int counts[1] = {0}, calls = 1000000;
-  for (int call = 0; call < calls; call++) croplet_parallel_for(ctx, 1, 1, count_task, counts);
-  cr_assert_lt(affinity_queries, calls / 20);
+  int calls = 1000000;
+  for (int call = 0; call < calls; call++) croplet_usable_threads(ctx);
+  cr_assert(affinity_queries > 0 && affinity_queries < calls / 20);
   croplet_context_destroy(ctx);
 }
 
