@@ -55,7 +55,7 @@ add_subdirectory(kernels)
 include(cmake/install.cmake)
 
 if(CROPLET_FUNCTION)
-  add_subdirectory(engines/function)
+  add_subdirectory(function)
 endif()
 
 add_subdirectory(cli)

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "jpeg/decode.h"
-#include "jpeg/idct.h"
 #include "jpeg/pass.h"
-#include "jpeg/tables.h"
+#include "jpeg/pixels/idct.h"
+#include "jpeg/sequential/tables.h"
 
 typedef enum { HEADERS, TABLES, LOCATE, BLOCKS, IDCT, PIXELS, STAGE_COUNT } stage;
 

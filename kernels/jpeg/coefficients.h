@@ -8,7 +8,7 @@ typedef enum {
   CROPLET_SOURCE_NONE,
   CROPLET_SOURCE_LOCATED,  // sequential.c: single-scan Huffman files
   CROPLET_SOURCE_SCANS,    // scans.c: progressive and other multi-scan Huffman files
-  CROPLET_SOURCE_LIBRARY,  // library.c: arithmetic coding, and the best effort on faulty files
+  CROPLET_SOURCE_LIBRARY,  // libjpeg.c: arithmetic coding, and the best effort on faulty files
   CROPLET_SOURCE_OPENED,   // opened.c
 } croplet_jpeg_source;
 

@@ -1,11 +1,11 @@
 // One crop from end to end, and what becomes of a cut or damaged one.
 #include "jpeg/decode.h"
 
-#include "jpeg/library.h"
-#include "jpeg/pixels.h"
+#include "jpeg/libjpeg/libjpeg.h"
+#include "jpeg/pixels/pixels.h"
 #include "jpeg/scans.h"
-#include "jpeg/sequential.h"
-#include "jpeg/split.h"
+#include "jpeg/sequential/sequential.h"
+#include "jpeg/sequential/split.h"
 
 static croplet_status check_output(croplet_context *ctx, const croplet_image *image) {
   size_t row_bytes = (size_t)image->width * (size_t)image->channels, stride = croplet_row_stride(image), needed;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "jpeg/decode.h"
-#include "jpeg/pixels.h"
-#include "jpeg/sequential.h"
+#include "jpeg/pixels/pixels.h"
+#include "jpeg/sequential/sequential.h"
 
 static croplet_status keep_map(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *located) {
   size_t bytes = croplet_block_map_bytes(&self->header);

@@ -2,7 +2,7 @@
 #ifndef CROPLET_JPEG_OPENED_H
 #define CROPLET_JPEG_OPENED_H
 
-#include "jpeg/block_map.h"
+#include "jpeg/sequential/block_map.h"
 
 struct croplet_opened_jpeg {
   croplet_jpeg_header header;

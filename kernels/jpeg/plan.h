@@ -2,7 +2,7 @@
 #ifndef CROPLET_JPEG_PLAN_H
 #define CROPLET_JPEG_PLAN_H
 
-#include "jpeg/header.h"
+#include "jpeg/parse/header.h"
 
 // From `first` up to, but without, `end`.
 typedef struct {

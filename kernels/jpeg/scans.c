@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "jpeg/bands.h"
-#include "jpeg/intervals.h"
-#include "jpeg/skim.h"
+#include "jpeg/parse/intervals.h"
+#include "jpeg/parse/skim.h"
+#include "jpeg/progressive/bands.h"
 
 croplet_fault croplet_go_to_next_scan(croplet_context *ctx, croplet_jpeg_header *header, croplet_marker end) {
   if (end.code == CROPLET_NO_MARKER) return CROPLET_FAULT_CUT;

@@ -4,7 +4,7 @@
 #define CROPLET_JPEG_SCANS_H
 
 #include "jpeg/coefficients.h"
-#include "jpeg/unstuff.h"
+#include "jpeg/parse/unstuff.h"
 
 croplet_source_fn croplet_decode_scans;
 

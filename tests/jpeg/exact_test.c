@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "jpeg/checks.h"
-#include "jpeg/color.h"
+#include "jpeg/pixels/color.h"
 
 JPEG_SUITE(jpeg_exact);
 

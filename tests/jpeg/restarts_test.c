@@ -1,6 +1,6 @@
 // Files in which only restart markers are changed: a default crop fails, or equals the intact file's.
 #include "jpeg/checks.h"
-#include "jpeg/intervals.h"
+#include "jpeg/parse/intervals.h"
 
 JPEG_SUITE(jpeg_restarts);
 

@@ -1,4 +1,4 @@
-// library.c as it compiles against a libjpeg-turbo that was built without arithmetic coding. This copy of it keeps the
+// libjpeg.c as it compiles against a libjpeg-turbo that was built without arithmetic coding. This copy of it keeps the
 // linker from taking the library's own.
 #include <stdio.h>
 
@@ -6,7 +6,7 @@
 
 #undef C_ARITH_CODING_SUPPORTED
 #undef D_ARITH_CODING_SUPPORTED
-#include "jpeg/library.c"  // NOLINT(bugprone-suspicious-include)
+#include "jpeg/libjpeg/libjpeg.c"  // NOLINT(bugprone-suspicious-include)
 
 #include "jpeg/checks.h"
 

@@ -1,0 +1,1 @@
+croplet_sources(BASELINE feed.c libjpeg.c)

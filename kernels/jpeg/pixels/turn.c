@@ -1,0 +1,39 @@
+#include "jpeg/pixels/turn.h"
+
+// Writes `count` adjacent pixels from ones that are `step` bytes apart.
+static void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, ptrdiff_t count, ptrdiff_t channels) {
+  if (step == channels) {
+    memcpy(to, from, (size_t)(count * channels));
+  } else if (channels == 1) {
+    for (ptrdiff_t i = 0; i < count; i++) to[i] = from[i * step];
+  } else {
+    // Four bytes move as one word, and the next pixel overwrites the fourth.
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < count - 1; i++) memcpy(to + 3 * i, from + i * step, 4);
+    memcpy(to + 3 * (count - 1), from + (count - 1) * step, 3);
+  }
+}
+
+void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *band, size_t band_stride,
+                       uint8_t *pixels, size_t row_stride) {
+  croplet_turn turn = croplet_turn_for(plan->orientation);
+  ptrdiff_t height = croplet_length(rows), width = croplet_length(plan->window.columns), channels = plan->channels;
+  ptrdiff_t down = (ptrdiff_t)band_stride, across = channels;
+  size_t place = (size_t)(rows.first - plan->window.rows.first);
+  if (turn.mirror_rows) {
+    band += (height - 1) * down;
+    down = -down;
+    place = (size_t)(plan->window.rows.end - rows.end);
+  }
+  if (turn.mirror_columns) {
+    band += (width - 1) * across;
+    across = -across;
+  }
+  if (turn.transpose) {
+    for (ptrdiff_t x = 0; x < width; x++)
+      gather(pixels + (size_t)x * row_stride + place * (size_t)channels, band + x * across, down, height, channels);
+  } else {
+    for (ptrdiff_t y = 0; y < height; y++)
+      gather(pixels + (place + (size_t)y) * row_stride, band + y * down, across, width, channels);
+  }
+}

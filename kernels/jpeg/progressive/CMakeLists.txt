@@ -1,0 +1,1 @@
+croplet_sources(PER_ISA bands.c)

@@ -1,0 +1,158 @@
+// How 32 lanes on AVX-512 take their steps, one in each 16-bit element. A step skips one symbol, which it finds in
+// tables that fit in registers. vector_lanes.c runs them.
+//
+// An entry is one byte, so that a tier of two vectors holds 128:
+//
+//   7       4 3    0
+//   | move   | bits |      move: the run plus one up to MAX_PLAIN_MOVE, or one of the three codes after it
+//
+// In the standard luminance code, 1100 is a run of 1 and a value of one bit, so its entry is 0x25. A lane's
+// `coefficient` counts up to 0, so that its sign tells whether the lane has an AC symbol to skip:
+//
+//   -64 + k     at coefficient k
+//   0           the block has ended with coefficient 63; 1 to 15, with a run past it
+//   16 + k      the block has ended with an end-of-block code
+//   128 + k     *parked* at coefficient k, before a symbol that scalar code must skip; 1 in 120 are
+//   256         *halted*, at a bad code or for lack of work
+#ifndef CROPLET_JPEG_VECTOR_STEPS_H
+#define CROPLET_JPEG_VECTOR_STEPS_H
+
+#include "jpeg/sequential/bit_queues.h"
+#include "jpeg/sequential/lanes.h"
+#include "jpeg/sequential/tiers.h"
+
+enum { AT_DC = -64, END_OF_BLOCK = 16 - AT_DC, PARKED = 128, HALTED = 256 };
+enum {
+  MOVE_AT = 4,
+  MAX_PLAIN_MOVE = 12,
+  MOVE_SIXTEEN,
+  MOVE_TO_END,
+  MOVE_TO_PARK,
+  PARKING_ENTRY = MOVE_TO_PARK << MOVE_AT
+};
+
+// The used bits of a queue count up to 0 too, where the lane must wait for the next fill.
+enum { USED_BIAS = -QUEUE_MAX_USED - 1 };
+
+// A lane's `place` is its block's number in the period, times two. For a block of the second pair of codes the lowest
+// and the highest bit are set as well: one funnels into the DC index, and the other spreads into a mask.
+enum { SECOND_PAIR = 0x8001 };
+
+CROPLET_INLINE size_t block_of_place(unsigned place) { return (place & ~SECOND_PAIR) / 2; }
+
+enum { AC_ENTRIES = 128, DC_ENTRIES = AC_ENTRIES / CROPLET_VECTOR_LANE_PAIRS };
+
+typedef struct {
+  _Alignas(VEC_BYTES) uint8_t coarse[CROPLET_VECTOR_LANE_PAIRS][AC_ENTRIES];
+  uint8_t fine[CROPLET_VECTOR_LANE_PAIRS][AC_ENTRIES];
+  uint8_t dc[CROPLET_VECTOR_LANE_PAIRS * DC_ENTRIES];
+  uint16_t next_place[VEC_I16];  // for the low five bits of a place
+  uint16_t places[CROPLET_MAX_MCU_BLOCKS];
+  int fine_shift;
+} step_tables;
+
+static inline unsigned entry_of(unsigned move, unsigned length, unsigned symbol) {
+  unsigned bits = length + (symbol & 15);
+  return bits <= QUEUE_MAX_DROP ? move << MOVE_AT | bits : PARKING_ENTRY;
+}
+
+static inline unsigned dc_entry_of(unsigned length, unsigned symbol) { return entry_of(1, length, symbol); }
+
+static inline unsigned ac_entry_of(unsigned length, unsigned symbol) {
+  unsigned advance = (symbol >> 4) + 1;
+  if (croplet_ends_block(symbol)) return entry_of(MOVE_TO_END, length, symbol);
+  if (advance == 16) return entry_of(MOVE_SIXTEEN, length, symbol);
+  return advance <= MAX_PLAIN_MOVE ? entry_of(advance, length, symbol) : PARKING_ENTRY;
+}
+
+CROPLET_INLINE void build_tier(uint8_t *tier, int entries, int shift, const croplet_huffman_code *code,
+                               unsigned entry_of_symbol(unsigned, unsigned), uint8_t too_long) {
+  tier_draft draft;
+  draft_tier(&draft, entries, shift, code, entry_of_symbol, too_long);
+  for (int i = 0; i < entries; i++) tier[i] = (uint8_t)draft.entries[i];
+}
+
+static inline void build_step_tables(step_tables *self, const croplet_scan_tables *tables) {
+  assert(tables->pair_count <= CROPLET_VECTOR_LANE_PAIRS);
+  const croplet_table_pair *pairs[CROPLET_VECTOR_LANE_PAIRS] = {tables->block_pairs[0], tables->block_pairs[0]};
+  for (int block = 0; block < tables->period; block++) {
+    bool is_second = tables->block_pairs[block] != pairs[0];
+    pairs[is_second] = tables->block_pairs[block];
+    self->places[block] = (uint16_t)(2 * block | (is_second ? SECOND_PAIR : 0));
+  }
+  for (int i = 0; i < VEC_I16; i++) self->next_place[i] = self->places[i / 2 + 1 < tables->period ? i / 2 + 1 : 0];
+
+  int coarse_shift = coarsest_shift(AC_ENTRIES);
+  self->fine_shift = CROPLET_MAX(finer_shift(&pairs[0]->ac, AC_ENTRIES, coarse_shift),
+                                 finer_shift(&pairs[1]->ac, AC_ENTRIES, coarse_shift));
+  for (int p = 0; p < CROPLET_VECTOR_LANE_PAIRS; p++) {
+    build_tier(self->dc + p * DC_ENTRIES, DC_ENTRIES, coarsest_shift(DC_ENTRIES), &pairs[p]->dc, dc_entry_of,
+               PARKING_ENTRY);
+    build_tier(self->coarse[p], AC_ENTRIES, coarse_shift, &pairs[p]->ac, ac_entry_of, 0);
+    build_tier(self->fine[p], AC_ENTRIES, self->fine_shift, &pairs[p]->ac, ac_entry_of, PARKING_ENTRY);
+  }
+}
+
+typedef struct {
+  bit_queues queues;
+  vu16 coefficient, used, place;
+  vu16 of_second_pair;  // all ones or zero
+} lane_vectors;
+
+// Only the low byte of each result is an entry.
+CROPLET_INLINE vu16 look_up(const uint8_t *tier, vu16 index) {
+  return (vu16)_mm512_permutex2var_epi8((__m512i)vec_load(tier), (__m512i)index, (__m512i)vec_load(tier + VEC_BYTES));
+}
+
+// Left to themselves, compilers spend three instructions on each of these two.
+CROPLET_INLINE vu16 choose(vu16 mask, vu16 if_set, vu16 otherwise) {
+  return (vu16)_mm512_ternarylogic_epi32((__m512i)otherwise, (__m512i)mask, (__m512i)if_set, 0xB8);
+}
+CROPLET_INLINE vu16 either_within(vu16 a, vu16 b, vu16 mask) {
+  return (vu16)_mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)mask, 0xA8);
+}
+
+// The entry of each lane's next AC symbol, or 0 for a lane that must not take one. Masks here are vectors, because a
+// mask register takes several cycles longer to make. Early after a fill no queue `may_be_low`.
+CROPLET_INLINE vu16 find_ac_entries(const step_tables *tables, vu16 fine_shift, vu16 fine_base,
+                                    const lane_vectors *self, bool may_be_low) {
+  vu16 bits = self->queues.words[0];
+  vu16 coarse = bits >> coarsest_shift(AC_ENTRIES), fine = tier_index(bits, fine_shift, fine_base);
+  vu16 low_byte_if_live = (may_be_low ? self->coefficient & self->used : self->coefficient) >> 8;
+  return either_within(
+      choose(self->of_second_pair, look_up(tables->coarse[1], coarse), look_up(tables->coarse[0], coarse)),
+      choose(self->of_second_pair, look_up(tables->fine[1], fine), look_up(tables->fine[0], fine)), low_byte_if_live);
+}
+
+// The lanes that have ended a block, and have the bits to start the next.
+CROPLET_INLINE __mmask32 find_ended(const lane_vectors *self, bool may_be_low) {
+  vu16 sign_if_low = may_be_low ? ~self->used & 0x8000 : (vu16){0};
+  return _mm512_cmplt_epu16_mask((__m512i)(self->coefficient | sign_if_low), (__m512i)vec_splat_i16(PARKED));
+}
+
+CROPLET_INLINE vu16 replace(vu16 v, __mmask32 where, vu16 with) {
+  return (vu16)_mm512_mask_mov_epi16((__m512i)v, where, (__m512i)with);
+}
+
+// Moves the `ended` lanes to their next blocks, and returns `entries` with those of their DC symbols put in.
+CROPLET_INLINE vu16 start_blocks(const step_tables *tables, lane_vectors *self, __mmask32 ended, vu16 entries) {
+  vu16 next = (vu16)_mm512_permutexvar_epi16((__m512i)self->place, (__m512i)vec_load(tables->next_place));
+  vu16 index = funnel(next, self->queues.words[0], (vu16)vec_splat_i16(__builtin_ctz(DC_ENTRIES)));
+  self->place = replace(self->place, ended, next);
+  self->of_second_pair = (vu16)((vi16)self->place >> 15);
+  self->coefficient = replace(self->coefficient, ended, (vu16)vec_splat_i16(AT_DC));
+  return replace(entries, ended, look_up(tables->dc, index) & 255);
+}
+
+// A step drops less than a word, so `steps_left` words are enough until the next fill.
+CROPLET_INLINE void take_step(lane_vectors *self, vu16 entries, int steps_left) {
+  const vu8 advances = (vu8)_mm512_broadcast_i32x4(
+      _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, MAX_PLAIN_MOVE, 16, END_OF_BLOCK, (char)(PARKED - AT_DC)));
+  drop_from_queues(&self->queues, entries, steps_left);
+  self->coefficient += (vu16)_mm512_shuffle_epi8((__m512i)advances, (__m512i)(entries >> MOVE_AT));
+  self->used += entries & QUEUE_MAX_DROP;
+  // Otherwise the compiler puts these sums off, and runs out of registers for their terms.
+  __asm__ volatile("" : "+v"(self->coefficient), "+v"(self->used));
+}
+
+#endif
