@@ -44,12 +44,12 @@ static croplet_status run_item(trial *self, croplet_jpeg_item *item) {
 
   croplet_plan plan;
   CROPLET_TRY(croplet_prepare_window(ctx, &header, item->window, attrs, &item->image, &plan));
-  croplet_jpeg_source source = croplet_choose_source(&header);
-  if (self->last == TABLES && source == CROPLET_SOURCE_LOCATED) croplet_get_scan_tables(ctx, &header);
+  croplet_jpeg_method method = croplet_choose_method(&header);
+  if (self->last == TABLES && method == CROPLET_METHOD_LOCATED) croplet_get_scan_tables(ctx, &header);
   if (self->last < LOCATE) return ctx->status;
 
   croplet_coefficients coefficients;
-  CROPLET_TRY(croplet_source_function(source)(ctx, &header, &plan, &coefficients, &(croplet_faults){0}));
+  CROPLET_TRY(croplet_method_function(method)(ctx, &header, &plan, &coefficients, &(croplet_faults){0}));
   for (int c = 0; c < plan.plane_count && self->last > LOCATE; c++) run_plane(self, &plan, &coefficients, c);
   return CROPLET_OK;
 }

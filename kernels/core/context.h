@@ -23,7 +23,7 @@ struct croplet_context {
   croplet_scratch_buffer scratch[CROPLET_SCRATCH_COUNT];
   uint64_t call_memory_bytes;
 
-  int jpeg_source;  // the croplet_jpeg_source of the last decode, for tests and benchmarks
+  unsigned op_record;  // an op may note here how it did its work, for its tests to read
   croplet_status status;
   char message[CROPLET_MESSAGE_SIZE];
 };

@@ -5,25 +5,16 @@
 
 #include <croplet/context.h>
 
-// Buffers that are in use at the same time need different slots.
-typedef enum {
-  // For the operators other than the JPEG decoder, which they may call while they hold these.
+// Buffers that are in use at the same time need different slots. The first three are for the op that the user called.
+// The rest are for an op that it may call in turn, which gives them names of its own.
+typedef int croplet_scratch_slot;
+enum {
   CROPLET_SCRATCH_OP_IMAGE,
   CROPLET_SCRATCH_OP_TABLES,
   CROPLET_SCRATCH_OP_ROWS,
-
-  CROPLET_SCRATCH_HUFFMAN_TABLES,
-  CROPLET_SCRATCH_PIECE,
-  CROPLET_SCRATCH_SPANS,
-  CROPLET_SCRATCH_LANE_ENDS,
-  CROPLET_SCRATCH_BLOCK_STARTS,
-  CROPLET_SCRATCH_WINDOW_BITS,
-  CROPLET_SCRATCH_WINDOW_BLOCKS,
-  CROPLET_SCRATCH_NONZERO_MASKS,
-  CROPLET_SCRATCH_BLOCK_GROUPS,
-  CROPLET_SCRATCH_SAMPLES,
-  CROPLET_SCRATCH_COUNT
-} croplet_scratch_slot;
+  CROPLET_SCRATCH_FIRST_INNER,
+  CROPLET_SCRATCH_COUNT = 13
+};
 
 typedef struct {
   void *memory;

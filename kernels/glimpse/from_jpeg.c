@@ -89,7 +89,7 @@ typedef struct {
 // A decode reads every row above its window too, unless restart markers or an opened file let it jump.
 static double rows_read_for(const job *self, croplet_window window) {
   if (self->opened && self->opened->keeps != CROPLET_KEEPS_NOTHING) return 0;
-  bool jumps = self->header.scan.restart_interval && croplet_choose_source(&self->header) == CROPLET_SOURCE_LOCATED;
+  bool jumps = self->header.scan.restart_interval && croplet_choose_method(&self->header) == CROPLET_METHOD_LOCATED;
   return window.height + (jumps ? window.y / 16.0 : window.y);
 }
 
@@ -207,7 +207,7 @@ typedef struct {
 } costs;
 
 static costs estimate_costs(const job *self, const coverage *covered) {
-  double row_cost = self->info.width * (croplet_choose_source(&self->header) == CROPLET_SOURCE_LOCATED ? 0.5 : 5);
+  double row_cost = self->info.width * (croplet_choose_method(&self->header) == CROPLET_METHOD_LOCATED ? 0.5 : 5);
   return (costs){
       .apart = covered->area + covered->rows_read * row_cost,
       .boxed = (double)covered->box.height * covered->box.width + rows_read_for(self, covered->box) * row_cost,

@@ -76,7 +76,7 @@ static croplet_status crop(croplet_context *ctx, input file, croplet_regions bat
                            const croplet_jpeg_attrs *given, croplet_image *image) {
   if (!image) return fail_null(ctx, "image");
   image->height = image->width = image->channels = image->exact_rows = 0;
-  ctx->jpeg_source = CROPLET_SOURCE_NONE;
+  croplet_record_method(ctx, CROPLET_METHOD_NONE);
   croplet_jpeg_attrs attrs;
   croplet_jpeg_header room;
   const croplet_jpeg_header *header;

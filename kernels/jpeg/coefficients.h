@@ -1,16 +1,9 @@
-// What the sources hand to the pixel stage: the window's blocks, either located in the stream or already decoded.
+// What the methods hand to the pixel stage: the window's blocks, either located in the stream or already decoded.
 #ifndef CROPLET_JPEG_COEFFICIENTS_H
 #define CROPLET_JPEG_COEFFICIENTS_H
 
 #include "jpeg/fault.h"
-
-typedef enum {
-  CROPLET_SOURCE_NONE,
-  CROPLET_SOURCE_LOCATED,  // sequential.c: single-scan Huffman files
-  CROPLET_SOURCE_SCANS,    // scans.c: progressive and other multi-scan Huffman files
-  CROPLET_SOURCE_LIBRARY,  // libjpeg.c: arithmetic coding, and the best effort on faulty files
-  CROPLET_SOURCE_OPENED,   // opened.c
-} croplet_jpeg_source;
+#include "jpeg/workspace.h"
 
 typedef int16_t croplet_block[64];  // in row-major order
 
@@ -51,9 +44,9 @@ CROPLET_INLINE uint32_t croplet_row_origin(const croplet_coefficients *coefficie
 // Lays out cleared blocks, in the context's scratch, for the `held` of the first `count` components.
 croplet_status croplet_allocate_blocks(croplet_context *ctx, croplet_coefficients *coefficients, int count);
 
-// A source fills `coefficients` for the plan's blocks, in the context's scratch, and adds what it meets to `faults`.
+// A method fills `coefficients` for the plan's blocks, in the context's scratch, and adds what it meets to `faults`.
 // Blocks that a fault spoils may be missing. It fails only for a limit or for lack of memory.
-typedef croplet_status croplet_source_fn(croplet_context *ctx, const croplet_jpeg_header *header,
+typedef croplet_status croplet_method_fn(croplet_context *ctx, const croplet_jpeg_header *header,
                                          const croplet_plan *plan, croplet_coefficients *coefficients,
                                          croplet_faults *faults);
 

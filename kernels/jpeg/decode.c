@@ -34,14 +34,14 @@ croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_h
   return check_output(ctx, image);
 }
 
-croplet_jpeg_source croplet_choose_source(const croplet_jpeg_header *header) {
-  if (header->frame.arithmetic) return CROPLET_SOURCE_LIBRARY;
-  return croplet_has_one_scan(header) ? CROPLET_SOURCE_LOCATED : CROPLET_SOURCE_SCANS;
+croplet_jpeg_method croplet_choose_method(const croplet_jpeg_header *header) {
+  if (header->frame.arithmetic) return CROPLET_METHOD_LIBJPEG;
+  return croplet_has_one_scan(header) ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_SCANS;
 }
 
-croplet_source_fn *croplet_source_function(croplet_jpeg_source source) {
-  if (source == CROPLET_SOURCE_LOCATED) return croplet_locate_blocks;
-  return source == CROPLET_SOURCE_SCANS ? croplet_decode_scans : croplet_decode_arithmetic;
+croplet_method_fn *croplet_method_function(croplet_jpeg_method method) {
+  if (method == CROPLET_METHOD_LOCATED) return croplet_locate_blocks;
+  return method == CROPLET_METHOD_SCANS ? croplet_decode_scans : croplet_decode_arithmetic;
 }
 
 static croplet_status check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
@@ -72,14 +72,15 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
                                      const croplet_jpeg_attrs *attrs, croplet_image *image) {
   croplet_plan plan;
   CROPLET_TRY(croplet_prepare_window(ctx, header, window, attrs, image, &plan));
-  ctx->jpeg_source = croplet_choose_source(header);
-  if (ctx->jpeg_source == CROPLET_SOURCE_LOCATED && croplet_decode_split(ctx, header, &plan, image)) {
+  croplet_jpeg_method method = croplet_choose_method(header);
+  croplet_record_method(ctx, method);
+  if (method == CROPLET_METHOD_LOCATED && croplet_decode_split(ctx, header, &plan, image)) {
     image->exact_rows = image->height;
     return CROPLET_OK;
   }
   croplet_coefficients coefficients;
   croplet_faults faults = {0};
-  CROPLET_TRY(croplet_source_function(ctx->jpeg_source)(ctx, header, &plan, &coefficients, &faults));
+  CROPLET_TRY(croplet_method_function(method)(ctx, header, &plan, &coefficients, &faults));
   image->exact_rows = croplet_count_exact_rows(&faults, &plan);
   croplet_range rows = plan.window.rows;
   size_t stride = croplet_row_stride(image);
@@ -91,9 +92,9 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
   bool fills_in = attrs->try_recover_truncated || !faults.cut;
   if (fills_in) {
     croplet_faults seen = {0};
-    ctx->jpeg_source = CROPLET_SOURCE_LIBRARY;
+    croplet_record_method(ctx, CROPLET_METHOD_LIBJPEG);
     CROPLET_TRY(croplet_make_best_effort(ctx, header, &plan, &coefficients, &seen));
-    // The sources stop at the first damage, which may hide a cut after it.
+    // The methods stop at the first damage, which may hide a cut after it.
     faults.cut |= seen.cut;
     CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
     fills_in = attrs->try_recover_truncated || !faults.cut;

@@ -12,9 +12,9 @@ CROPLET_INLINE size_t croplet_row_stride(const croplet_image *image) {
   return image->row_stride ? image->row_stride : (size_t)image->width * (size_t)image->channels;
 }
 
-// The source that reads this file when it is intact.
-croplet_jpeg_source croplet_choose_source(const croplet_jpeg_header *header);
-croplet_source_fn *croplet_source_function(croplet_jpeg_source source);
+// The method that reads this file when it is intact.
+croplet_jpeg_method croplet_choose_method(const croplet_jpeg_header *header);
+croplet_method_fn *croplet_method_function(croplet_jpeg_method method);
 
 croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
                                      const croplet_jpeg_attrs *attrs, croplet_image *image);

@@ -25,13 +25,13 @@ static void keep_coefficients(croplet_context *ctx, croplet_opened_jpeg *self, c
 
 static croplet_status read_whole_file(croplet_context *ctx, croplet_opened_jpeg *self) {
   croplet_plan plan = croplet_plan_all_blocks(&self->header.frame);
-  croplet_jpeg_source source = croplet_choose_source(&self->header);
-  bool located = source == CROPLET_SOURCE_LOCATED;
+  croplet_jpeg_method method = croplet_choose_method(&self->header);
+  bool located = method == CROPLET_METHOD_LOCATED;
   // The opened file will keep the buffer of coefficients, which an earlier call may have made far too large.
   if (!located) croplet_discard_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS);
   croplet_coefficients coefficients;
   croplet_faults faults = {0};
-  CROPLET_TRY((located ? croplet_locate_positions : croplet_source_function(source))(ctx, &self->header, &plan,
+  CROPLET_TRY((located ? croplet_locate_positions : croplet_method_function(method))(ctx, &self->header, &plan,
                                                                                      &coefficients, &faults));
   if (faults.cut || faults.damage) return CROPLET_OK;
   if (located) return keep_map(ctx, self, &coefficients);
@@ -64,7 +64,7 @@ croplet_status croplet_crop_opened(croplet_context *ctx, const croplet_opened_jp
   if (opened->keeps == CROPLET_KEEPS_NOTHING) return croplet_decode_window(ctx, &opened->header, window, attrs, image);
   croplet_plan plan;
   CROPLET_TRY(croplet_prepare_window(ctx, &opened->header, window, attrs, image, &plan));
-  ctx->jpeg_source = CROPLET_SOURCE_OPENED;
+  croplet_record_method(ctx, CROPLET_METHOD_OPENED);
   image->exact_rows = image->height;
   croplet_coefficients located;
   bool mapped = opened->keeps == CROPLET_KEEPS_MAP;

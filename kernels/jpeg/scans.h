@@ -1,4 +1,4 @@
-// The source for progressive and other multi-scan Huffman files. Each scan is decoded only as far as the window's last
+// The method for progressive and other multi-scan Huffman files. Each scan is decoded only as far as the window's last
 // MCU, and only the window's coefficients are kept.
 #ifndef CROPLET_JPEG_SCANS_H
 #define CROPLET_JPEG_SCANS_H
@@ -6,7 +6,7 @@
 #include "jpeg/coefficients.h"
 #include "jpeg/parse/unstuff.h"
 
-croplet_source_fn croplet_decode_scans;
+croplet_method_fn croplet_decode_scans;
 
 typedef struct {
   bool intervals_change;  // between the AC scans of some component

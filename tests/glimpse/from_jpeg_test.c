@@ -1,6 +1,5 @@
 // Glimpses of a JPEG file equal those of its decoded image, whichever way they are decoded.
 #include "glimpse/scene.h"
-#include "jpeg/coefficients.h"
 #include "support/jpeg_files.h"
 
 TestSuite(glimpse_from_jpeg, .init = set_up, .fini = tear_down);
@@ -69,7 +68,7 @@ Test(glimpse_from_jpeg, scattered_glimpses_share_one_reading_of_the_file) {
   scene s = scene_of(&jpeg, 8, 32, 32, 0);
   for (int i = 0; i < 16; i++) s.offsets[i] = (float)(i * 37);
   expect_same(&s, &jpeg, corner_attrs(CROPLET_NOISE_UNIFORM, 1), true, 0);
-  cr_expect_eq(ctx->jpeg_source, CROPLET_SOURCE_OPENED);
+  cr_expect_eq(croplet_last_method(ctx), CROPLET_METHOD_OPENED);
   free_scene(&s);
   free(file.bytes);
 }

@@ -2,6 +2,7 @@
 #ifndef CROPLET_TESTS_GLIMPSE_SCENE_H
 #define CROPLET_TESTS_GLIMPSE_SCENE_H
 
+#include "jpeg/workspace.h"
 #include "support/operator.h"
 
 enum { UNWRITTEN = 0xA5 };

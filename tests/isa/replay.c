@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/context.h"
+#include "jpeg/workspace.h"
 #include "support/jpeg_files.h"
 #include "support/random.h"
 
 enum { CROPS_PER_FILE = 2, RESIZES = 400 };
 
 typedef struct {
-  int32_t status, source, exact_rows, opened_status;
+  int32_t status, method, exact_rows, opened_status;
   uint64_t digest, opened_digest;
 } outcome;
 
@@ -81,7 +81,7 @@ static outcome decode(jpeg_file file, const croplet_opened_jpeg *opened, croplet
   size_t words = (size_t)window.height * window.width * 3 / sizeof(uint64_t) + 1;
   croplet_image image = {.pixels = calloc(words, sizeof(uint64_t)), .capacity = words * sizeof(uint64_t)};
   outcome got = {.status = croplet_decode_and_crop_jpeg(ctx, file.bytes, file.size, window, attrs, &image)};
-  got.source = ctx->jpeg_source;
+  got.method = croplet_last_method(ctx);
   got.exact_rows = image.exact_rows;
   got.digest = got.status == CROPLET_OK ? digest_of(image.pixels, words) : 0;
   if (reference)
@@ -189,8 +189,8 @@ static bool check(FILE *cases) {
       bool same = memcmp(&got, wanted, sizeof got) == 0;
       ++*(same ? &passed : &failed);
       if (!same)
-        printf("%s, crop %d: status %d for %d, source %d for %d, exact rows %d for %d, %s pixels, %s when opened\n",
-               entry.label, i, got.status, wanted->status, got.source, wanted->source, got.exact_rows,
+        printf("%s, crop %d: status %d for %d, method %d for %d, exact rows %d for %d, %s pixels, %s when opened\n",
+               entry.label, i, got.status, wanted->status, got.method, wanted->method, got.exact_rows,
                wanted->exact_rows, got.digest == wanted->digest ? "same" : "other",
                got.opened_digest == wanted->opened_digest ? "same" : "other");
     }

@@ -38,10 +38,10 @@ static void check_file(jpeg_file file, const char *name, const croplet_jpeg_attr
   FOR_EACH_ISA(ctx) {
     require_slice(crop(file, whole, attrs), &reference, whole, name);
     require_slice(crop(file, part, attrs), &reference, part, name);
-    REQUIRE((ctx->jpeg_source == CROPLET_SOURCE_LIBRARY) == info.arithmetic, "%s", name);
+    REQUIRE((croplet_last_method(ctx) == CROPLET_METHOD_LIBJPEG) == info.arithmetic, "%s", name);
   }
   require_slice(crop_from(file, opened, part, attrs), &reference, part, name);
-  REQUIRE(ctx->jpeg_source == CROPLET_SOURCE_OPENED, "%s", name);
+  REQUIRE(croplet_last_method(ctx) == CROPLET_METHOD_OPENED, "%s", name);
   croplet_close_jpeg(opened);
   free(reference.pixels);
 }

@@ -6,11 +6,11 @@
 
 JPEG_SUITE(jpeg_exact);
 
-static croplet_jpeg_source source_for(const jpeg_recipe *recipe) {
-  if (recipe->arithmetic) return CROPLET_SOURCE_LIBRARY;
+static croplet_jpeg_method method_for(const jpeg_recipe *recipe) {
+  if (recipe->arithmetic) return CROPLET_METHOD_LIBJPEG;
   bool one_scan =
       recipe->scans == SCANS_ONE || (recipe->scans == SCANS_PER_COMPONENT && recipe->color_space == CROPLET_COLOR_GREY);
-  return one_scan ? CROPLET_SOURCE_LOCATED : CROPLET_SOURCE_SCANS;
+  return one_scan ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_SCANS;
 }
 
 static void check_recipe(jpeg_recipe recipe, uint64_t *random, int windows, const char *label) {
@@ -23,9 +23,9 @@ static void check_recipe(jpeg_recipe recipe, uint64_t *random, int windows, cons
     croplet_window window = i ? random_window(random, reference.height, reference.width) : all_of(&reference);
     FOR_EACH_ISA(ctx) {
       require_slice(crop(file, window, &attrs), &reference, window, label);
-      REQUIRE(ctx->jpeg_source == (int)source_for(&recipe), "%s", label);
+      REQUIRE(croplet_last_method(ctx) == method_for(&recipe), "%s", label);
       require_slice(crop_from(file, opened, window, &attrs), &reference, window, label);
-      REQUIRE(ctx->jpeg_source == CROPLET_SOURCE_OPENED, "%s", label);
+      REQUIRE(croplet_last_method(ctx) == CROPLET_METHOD_OPENED, "%s", label);
     }
   }
   croplet_close_jpeg(opened);

@@ -185,7 +185,7 @@ Test(jpeg_quirks, zero_and_huge_quantisers) {
 static void accept_crafted(crafted_file *crafted, const char *label) {
   jpeg_file file = finish_crafting(crafted);
   require_same_image(file, file, label);
-  cr_assert_eq(ctx->jpeg_source, CROPLET_SOURCE_LOCATED);
+  cr_assert_eq(croplet_last_method(ctx), CROPLET_METHOD_LOCATED);
   free(file.bytes);
 }
 

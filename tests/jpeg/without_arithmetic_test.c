@@ -25,6 +25,6 @@ Test(jpeg_without_arithmetic, a_best_effort_is_still_made) {
   file.size -= 40;
   croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), true);
   cr_assert_eq(crop(file, CROPLET_WHOLE_IMAGE, &attrs).status, CROPLET_OK);
-  cr_assert_eq(ctx->jpeg_source, CROPLET_SOURCE_LIBRARY);
+  cr_assert_eq(croplet_last_method(ctx), CROPLET_METHOD_LIBJPEG);
   free(file.bytes);
 }

@@ -9,10 +9,10 @@
 
 // The source for arithmetic-coded files. It may place a fault a little early: in a progressive scan, at the start of
 // its MCU row.
-croplet_source_fn croplet_decode_arithmetic;
+croplet_method_fn croplet_decode_arithmetic;
 
 // Fills every block that the plan needs as libjpeg-turbo does, however cut or damaged the file is. Of the faults, only
 // whether there is a cut can be relied on.
-croplet_source_fn croplet_make_best_effort;
+croplet_method_fn croplet_make_best_effort;
 
 #endif

@@ -1,6 +1,7 @@
 #include "jpeg/sequential/locate.h"
 
 #include "core/parallel.h"
+#include "jpeg/workspace.h"
 
 enum {
   // A lane runs on into the next slice, as far as most guesses need to fall into step. A missed one costs a walk, which

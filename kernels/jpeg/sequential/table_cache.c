@@ -1,5 +1,6 @@
 // Keeps the last scan's look-up tables, keyed by content: most cameras and encoders use the same codes.
 #include "jpeg/sequential/lanes.h"
+#include "jpeg/workspace.h"
 
 enum { MAX_SPEC_BYTES = CROPLET_MAX_CODE_BITS + 256 };
 
