@@ -14,8 +14,8 @@ static const char *const stage_names[STAGE_COUNT] = {"headers", "tables", "unstu
                                                      "blocks",  "idct",   "upsample and color"};
 
 typedef struct {
-  _Alignas(sizeof(croplet_block_group)) croplet_block_group groups[CROPLET_BATCH_BLOCKS / CROPLET_GROUP_BLOCKS];
-  uint8_t samples[8][CROPLET_BATCH_BLOCKS * 8];
+  _Alignas(sizeof(croplet_block_group)) croplet_block_group groups[CROPLET_BLOCKS_AT_ONCE / CROPLET_GROUP_BLOCKS];
+  uint8_t samples[8][CROPLET_BLOCKS_AT_ONCE * 8];
   bench_pass pass;
   stage last;
 } trial;
@@ -27,8 +27,8 @@ static void run_plane(trial *self, const croplet_plan *plan, const croplet_coeff
                                  blocks.columns.first};
   croplet_transform transform;
   CROPLET_SELECT(isa, croplet_prepare_idct)(&transform, cursor.component->quantizers, 8, false);
-  for (size_t done = 0; done < croplet_area(blocks); done += CROPLET_BATCH_BLOCKS) {
-    int count = (int)CROPLET_MIN(croplet_area(blocks) - done, CROPLET_BATCH_BLOCKS);
+  for (size_t done = 0; done < croplet_area(blocks); done += CROPLET_BLOCKS_AT_ONCE) {
+    int count = (int)CROPLET_MIN(croplet_area(blocks) - done, CROPLET_BLOCKS_AT_ONCE);
     CROPLET_SELECT(isa, croplet_load_blocks)(&cursor, count, false, self->groups);
     if (self->last == IDCT)
       CROPLET_SELECT(isa, croplet_idct)(&transform, self->groups, count, self->samples[0], sizeof *self->samples);

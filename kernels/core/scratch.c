@@ -12,7 +12,7 @@ enum {
 
   // A buffer in use cannot shrink, so what it has to spare is lost to the rest of the call. Spare bytes may therefore
   // take up only one part in this many of the limit, and a buffer that grows as it fills may take as much again.
-  SPARE_SHARE = 8,
+  SPARE_DIVISOR = 8,
 };
 
 static croplet_status fail_limit(croplet_context *ctx, uint64_t needed) {
@@ -104,9 +104,9 @@ static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_
   // The old memory, if it is still there, stays until its bytes have been copied.
   surplus extra = measure_surplus(ctx);
   uint64_t in_use = ctx->call_memory_bytes + extra.spare + buffer->capacity;
-  uint64_t limit = ctx->limits.max_memory_bytes, share = limit / SPARE_SHARE;
-  if (!kept_bytes) share -= CROPLET_MIN(share, extra.spare);
-  headroom = CROPLET_MIN(headroom, share);
+  uint64_t limit = ctx->limits.max_memory_bytes, allowance = limit / SPARE_DIVISOR;
+  if (!kept_bytes) allowance -= CROPLET_MIN(allowance, extra.spare);
+  headroom = CROPLET_MIN(headroom, allowance);
   headroom = CROPLET_MIN(headroom, limit - CROPLET_MIN(limit, in_use)) / CROPLET_ALIGNMENT * CROPLET_ALIGNMENT;
   if (make_room(ctx, in_use + headroom, extra.idle) != CROPLET_OK) return NULL;
 
@@ -122,7 +122,7 @@ static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_
 static bool can_reuse(croplet_context *ctx, const croplet_scratch_buffer *buffer) {
   surplus extra = measure_surplus(ctx);
   uint64_t limit = ctx->limits.max_memory_bytes, in_use = ctx->call_memory_bytes + extra.spare;
-  bool affordable = buffer->capacity == buffer->call_bytes || extra.spare <= limit / SPARE_SHARE;
+  bool affordable = buffer->capacity == buffer->call_bytes || extra.spare <= limit / SPARE_DIVISOR;
   return affordable && in_use <= limit && make_room(ctx, in_use, extra.idle) == CROPLET_OK;
 }
 

@@ -16,10 +16,10 @@ static croplet_status extract_padded(croplet_context *ctx, const job *self, size
   const croplet_glimpse_call *call = &self->call;
   const croplet_raster *image = &call->image;
   croplet_overlap overlap = croplet_place_glimpse(call, index);
-  const uint8_t *pixels = NULL, *source = NULL;
+  const uint8_t *pixels = NULL, *from = NULL;
   if (image->row_bytes) {
     pixels = call->images + index * image->height * image->row_stride;
-    source = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
+    from = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
   }
   croplet_noise_model model;
   uint64_t key = 0;
@@ -30,7 +30,7 @@ static croplet_status extract_padded(croplet_context *ctx, const job *self, size
     CROPLET_TRY(croplet_measure_image(ctx, call, pixels, &model));
   }
   croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_glimpse);
-  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, source, image->row_stride, noisy ? &model : NULL,
+  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, image->row_stride, noisy ? &model : NULL,
         key);
   return CROPLET_OK;
 }

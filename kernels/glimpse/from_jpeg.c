@@ -93,7 +93,7 @@ static double rows_read_for(const job *self, croplet_window window) {
   return window.height + (jumps ? window.y / 16.0 : window.y);
 }
 
-static coverage survey(const job *self) {
+static coverage measure_coverage(const job *self) {
   coverage covered = {0};
   int32_t top = INT32_MAX, left = INT32_MAX, bottom = 0, right = 0;
   for (size_t i = 0; i < self->call.count; i++) {
@@ -170,13 +170,12 @@ static croplet_status paint_glimpse(croplet_context *worker, size_t index, void 
   const croplet_glimpse_call *call = &shared->owner->call;
   croplet_overlap overlap = croplet_place_glimpse(call, index);
   size_t stride = croplet_row_stride(&shared->image);
-  const uint8_t *source = shared->image.pixels;
+  const uint8_t *from = shared->image.pixels;
   if (overlap.height)
-    source +=
-        (overlap.image_y - shared->window.y) * stride + (overlap.image_x - shared->window.x) * call->image.channels;
+    from += (overlap.image_y - shared->window.y) * stride + (overlap.image_x - shared->window.x) * call->image.channels;
   const croplet_noise_model *model = croplet_glimpse_shows_noise(call, &overlap) ? &shared->model : NULL;
   croplet_paint_fn *paint = CROPLET_SELECT(worker->isa, croplet_paint_glimpse);
-  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, source, stride, model,
+  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, stride, model,
         croplet_noise_key(call->attrs.seed, index));
   size_t exact_end = (size_t)shared->window.y + (size_t)shared->image.exact_rows;
   report_exact_rows(shared->owner, index, exact_end - CROPLET_MIN(overlap.image_y, exact_end),
@@ -221,7 +220,7 @@ static bool fault_could_matter(const job *self, croplet_status status, const sha
 }
 
 static croplet_status run(croplet_context *ctx, job *self) {
-  coverage covered = survey(self);
+  coverage covered = measure_coverage(self);
   if (covered.shows_noise) return decode_whole_image(ctx, self);
   if (self->call.count == 1 || !covered.box.height) return decode_apart(ctx, self, &covered);
   costs cost = estimate_costs(self, &covered);

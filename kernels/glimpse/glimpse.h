@@ -56,7 +56,7 @@ CROPLET_INLINE bool croplet_glimpse_shows_noise(const croplet_glimpse_call *call
 }
 
 // The most floats in a vector of any instruction set.
-enum { CROPLET_MAX_LANES = CROPLET_ALIGNMENT / sizeof(float) };
+enum { CROPLET_MAX_VECTOR_FLOATS = CROPLET_ALIGNMENT / sizeof(float) };
 
 // One image's noise. Element i of a row is centre[c] + scale[c] * r, clamped to low[c]..high[c], where c is i % period
 // and r is standard Gaussian, or uniform from -1 to 1. The tables repeat for one more vector.
@@ -84,11 +84,10 @@ CROPLET_INLINE croplet_status croplet_measure_image(croplet_context *ctx, const 
 typedef size_t croplet_copy_inside_fn(const croplet_glimpse_call *call, size_t begin, size_t end);
 CROPLET_PER_ISA(croplet_copy_inside_fn, croplet_copy_inside);
 
-// Writes one glimpse: the overlap from `source`, which points at its first pixel, and padding around it. That is zeros
+// Writes one glimpse: the overlap from `from`, which points at its first pixel, and padding around it. That is zeros
 // if `model` is NULL, and otherwise depends only on the model, the key and the overlap.
 typedef void croplet_paint_fn(const croplet_raster *glimpse, uint8_t *pixels, const croplet_overlap *overlap,
-                              const uint8_t *source, size_t source_stride, const croplet_noise_model *model,
-                              uint64_t key);
+                              const uint8_t *from, size_t from_stride, const croplet_noise_model *model, uint64_t key);
 CROPLET_PER_ISA(croplet_paint_fn, croplet_paint_glimpse);
 
 // Replaces a seed of 0 with a fresh one.

@@ -19,10 +19,10 @@ CROPLET_INLINE void include_in(range *r, float low, float high) {
   r->high = CROPLET_MAX(high, r->high);
 }
 
-CROPLET_INLINE size_t model_floats(size_t period) { return 4 * (period + CROPLET_MAX_LANES); }
+CROPLET_INLINE size_t model_floats(size_t period) { return 4 * (period + CROPLET_MAX_VECTOR_FLOATS); }
 
 CROPLET_INLINE croplet_noise_model model_at(float *tables, croplet_noise kind, size_t period) {
-  size_t length = period + CROPLET_MAX_LANES;
+  size_t length = period + CROPLET_MAX_VECTOR_FLOATS;
   return (croplet_noise_model){kind, period, tables, tables + length, tables + 2 * length, tables + 3 * length};
 }
 

@@ -22,13 +22,13 @@ typedef struct {
   uint8_t *spare;  // for a block that cannot be read in place
 } columns;
 
-// A line grows until it fills whole vectors, or is so long that the lanes left over hardly matter.
+// A line grows until it fills whole vectors, or is so long that the elements left over hardly matter.
 CROPLET_INLINE columns plan_columns(size_t channels) {
   size_t count = channels;
-  while (count % CROPLET_MAX_LANES && count < 8 * CROPLET_MAX_LANES) count *= 2;
+  while (count % CROPLET_MAX_VECTOR_FLOATS && count < 8 * CROPLET_MAX_VECTOR_FLOATS) count *= 2;
   return (columns){.channels = channels,
                    .count = count,
-                   .padded_count = CROPLET_ROUND_UP(count, CROPLET_MAX_LANES),
+                   .padded_count = CROPLET_ROUND_UP(count, CROPLET_MAX_VECTOR_FLOATS),
                    .block_lines = CROPLET_MAX(BLOCK_ELEMENTS / count, LEAST_BLOCK_LINES)};
 }
 
@@ -36,7 +36,7 @@ CROPLET_INLINE void start_columns(const columns *c, const croplet_raster *image,
   for (size_t i = 0; i < c->channels; i++) {
     float first = element_at(pixels, i, image->element_size);
     if (c->channels == 1)
-      for (size_t column = 0; column < CROPLET_MAX_LANES; column += VEC_F32)
+      for (size_t column = 0; column < CROPLET_MAX_VECTOR_FLOATS; column += VEC_F32)
         vec_store_f32(c->origin + column, vec_splat_f32(first));
     else
       for (size_t column = i; column < c->padded_count; column += c->channels) c->origin[column] = first;
@@ -148,14 +148,14 @@ typedef struct {
   double mean, variance;
 } moments;
 
-// `share` is one over the number of pixels.
-static moments moments_from(double sum, double squares, double share) {
-  double mean = sum * share;
-  return (moments){mean, squares * share - mean * mean};
+// `weight` is one over the number of pixels.
+static moments moments_from(double sum, double squares, double weight) {
+  double mean = sum * weight;
+  return (moments){mean, squares * weight - mean * mean};
 }
 
 static moments measure_in_doubles(const croplet_raster *image, const uint8_t *pixels, size_t channel, double origin,
-                                  double share) {
+                                  double weight) {
   double sum = 0, squares = 0;
   for (size_t y = 0; y < image->height; y++) {
     for (size_t x = 0; x < image->width; x++) {
@@ -165,7 +165,7 @@ static moments measure_in_doubles(const croplet_raster *image, const uint8_t *pi
       squares += distance * distance;
     }
   }
-  return moments_from(sum, squares, share);
+  return moments_from(sum, squares, weight);
 }
 
 // They do not if squares overflowed or underflowed, or if the origin is an outlier.
@@ -175,7 +175,7 @@ static bool floats_sufficed(moments m, range r) {
 }
 
 CROPLET_INLINE void finish_channel(const columns *c, const croplet_raster *image, const uint8_t *pixels, size_t channel,
-                                   double share, const croplet_noise_model *model) {
+                                   double weight, const croplet_noise_model *model) {
   double sum = 0, squares = 0;
   range r = EMPTY_RANGE;
   for (size_t i = channel; i < c->count; i += c->channels) {
@@ -183,8 +183,8 @@ CROPLET_INLINE void finish_channel(const columns *c, const croplet_raster *image
     squares += c->squares[i];
     include_in(&r, c->low[i], c->high[i]);
   }
-  moments m = moments_from(sum, squares, share);
-  if (!floats_sufficed(m, r)) m = measure_in_doubles(image, pixels, channel, c->origin[channel], share);
+  moments m = moments_from(sum, squares, weight);
+  if (!floats_sufficed(m, r)) m = measure_in_doubles(image, pixels, channel, c->origin[channel], weight);
   double mean = isnan(m.variance) ? NAN : c->origin[channel] + m.mean;
   set_channel(model, channel, mean, sqrt(CROPLET_MAX(m.variance, 0)), r, image->element_size);
 }
@@ -213,8 +213,8 @@ CROPLET_INLINE croplet_status measure(croplet_context *ctx, const croplet_raster
   else
     add_image(&c, image, pixels, sizeof(float));
 
-  double share = 1 / (double)(image->height * image->width);
-  for (size_t i = 0; i < channels; i++) finish_channel(&c, image, pixels, i, share, model);
+  double weight = 1 / (double)(image->height * image->width);
+  for (size_t i = 0; i < channels; i++) finish_channel(&c, image, pixels, i, weight, model);
   return CROPLET_OK;
 }
 

@@ -4,7 +4,7 @@
 #include "glimpse/random.h"
 #include "simd/copy.h"
 
-// The padding takes a stream's numbers in order. They are drawn ahead, so that narrow gaps waste no lanes.
+// The padding takes a stream's numbers in order. They are drawn ahead, so that narrow gaps waste no elements.
 typedef struct {
   croplet_noise_model model;
   size_t phase_step;  // how far one vector moves along the model's tables
@@ -22,7 +22,7 @@ static __attribute__((noinline)) void draw(croplet_noise kind, uint64_t key, siz
 }
 
 CROPLET_INLINE void draw_more(noise *n) {
-  size_t count = CROPLET_MIN(n->total - n->used + VEC_F32 - 1, RANDOM_BATCH);
+  size_t count = CROPLET_MIN(n->total - n->used + VEC_F32 - 1, RANDOM_AT_ONCE);
   draw(n->model.kind, n->key, n->used, count, n->numbers);
   n->first = n->used;
   n->drawn = n->used + count;
@@ -70,8 +70,8 @@ CROPLET_INLINE void pad(padding kind, noise *n, uint8_t *to, size_t bytes, size_
     pad_with_noise(n, to, bytes, room, kind == BYTE_NOISE ? 1 : sizeof(float));
 }
 
-CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overlap overlap, const uint8_t *source,
-                          size_t source_stride, padding kind, noise *n) {
+CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overlap overlap, const uint8_t *from,
+                          size_t from_stride, padding kind, noise *n) {
   size_t pixel_bytes = glimpse.channels * glimpse.element_size, left = overlap.glimpse_x * pixel_bytes,
          inside = overlap.width * pixel_bytes;
   // A packed glimpse is one stretch of memory, in which the end of a row and the start of the next are a single gap.
@@ -80,10 +80,10 @@ CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overl
   for (size_t top = 0; top < glimpse.height; top += stretch_rows) {
     uint8_t *stretch = pixels + top * glimpse.row_stride;
     size_t written = 0, end_y = CROPLET_MIN(top + stretch_rows, overlap.glimpse_y + overlap.height);
-    for (size_t y = CROPLET_MAX(top, overlap.glimpse_y); y < end_y; y++, source += source_stride) {
+    for (size_t y = CROPLET_MAX(top, overlap.glimpse_y); y < end_y; y++, from += from_stride) {
       size_t start = (y - top) * glimpse.row_bytes + left;
       pad(kind, n, stretch + written, start - written, length - written);
-      vec_copy(stretch + start, source, inside);
+      vec_copy(stretch + start, from, inside);
       written = start + inside;
     }
     pad(kind, n, stretch + written, length - written, length - written);
@@ -91,17 +91,17 @@ CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overl
 }
 
 void CROPLET_THIS_ISA(croplet_paint_glimpse)(const croplet_raster *glimpse, uint8_t *pixels,
-                                             const croplet_overlap *overlap, const uint8_t *source,
-                                             size_t source_stride, const croplet_noise_model *model, uint64_t key) {
+                                             const croplet_overlap *overlap, const uint8_t *from, size_t from_stride,
+                                             const croplet_noise_model *model, uint64_t key) {
   if (!model) {
-    paint(*glimpse, pixels, *overlap, source, source_stride, ZEROS, NULL);
+    paint(*glimpse, pixels, *overlap, from, from_stride, ZEROS, NULL);
     return;
   }
-  _Alignas(VEC_BYTES) float numbers[RANDOM_BATCH];
+  _Alignas(VEC_BYTES) float numbers[RANDOM_AT_ONCE];
   size_t total = (glimpse->height * glimpse->width - overlap->height * overlap->width) * glimpse->channels;
   noise n = {*model, model->period == 1 ? 0 : VEC_F32 % model->period, key, total, .numbers = numbers};
   if (glimpse->element_size == 1)
-    paint(*glimpse, pixels, *overlap, source, source_stride, BYTE_NOISE, &n);
+    paint(*glimpse, pixels, *overlap, from, from_stride, BYTE_NOISE, &n);
   else
-    paint(*glimpse, pixels, *overlap, source, source_stride, FLOAT_NOISE, &n);
+    paint(*glimpse, pixels, *overlap, from, from_stride, FLOAT_NOISE, &n);
 }

@@ -5,15 +5,15 @@
 
 #include "simd/float.h"
 
-enum { RANDOM_BATCH = 256 };
+enum { RANDOM_AT_ONCE = 256 };
 
-// These write `count` numbers, rounded up to whole vectors and at most RANDOM_BATCH.
+// These write `count` numbers, rounded up to whole vectors and at most RANDOM_AT_ONCE.
 
 // From place `first` on: odd multiples of 2^-23 between -1 and 1. The hash is Chris Wellons's lowbias32 (public
 // domain), with half of the key added midway so that no key's stream is a shift of another's.
 CROPLET_INLINE void draw_uniform(uint64_t key, size_t first, size_t count, float *numbers) {
   const uint32_t golden = 0x9E3779B9;
-  vu32 counter = ((vu32)vec_lane_numbers() + (uint32_t)first) * golden + (uint32_t)key;
+  vu32 counter = ((vu32)vec_element_numbers() + (uint32_t)first) * golden + (uint32_t)key;
   for (size_t i = 0; i < count; i += VEC_F32, counter += VEC_F32 * golden) {
     vu32 x = (counter ^ counter >> 16) * 0x7FEB352D + (uint32_t)(key >> 32);
     x = (x ^ x >> 15) * 0x846CA68B;
@@ -25,7 +25,7 @@ CROPLET_INLINE void draw_uniform(uint64_t key, size_t first, size_t count, float
 // nearly a polynomial in s, the square root of 4 - log2(1 - u^2). Both polynomials are minimax fits. One loop would be
 // a chain too long for the CPU to overlap its rounds.
 CROPLET_INLINE void make_gaussian(size_t count, float *numbers) {
-  _Alignas(VEC_BYTES) float squares[RANDOM_BATCH];
+  _Alignas(VEC_BYTES) float squares[RANDOM_AT_ONCE];
   for (size_t i = 0; i < count; i += VEC_F32) {
     vf32 u = vec_load_f32(numbers + i), exponent, t = vec_split_exponent((1 - u) * (1 + u), &exponent);
     vf32 fraction = t * ((1.44176023F - 0.724904751F * t) + (t * t) * (0.517518074F - 0.329635487F * t));

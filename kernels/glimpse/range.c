@@ -31,7 +31,7 @@ static void range_of_floats(range *r, const float *run, size_t count) {
   for (size_t i = 0; i < part - VEC_F32; i += VEC_F32) include_vectors(parts, i, low, high);
   include_vectors(parts, part - VEC_F32, low, high);
   for (int j = 1; j < STREAMS; j++) low[0] = vec_min_f32(low[j], low[0]), high[0] = vec_max_f32(high[j], high[0]);
-  for (int lane = 0; lane < VEC_F32; lane++) include_in(r, low[0][lane], high[0][lane]);
+  for (int element = 0; element < VEC_F32; element++) include_in(r, low[0][element], high[0][element]);
 }
 
 // Most photos reach both 0 and 255 early, and then nothing more needs reading.
@@ -62,7 +62,7 @@ croplet_status CROPLET_THIS_ISA(croplet_measure_range)(croplet_context *ctx, con
     else
       range_of_floats(&r, (const float *)(pixels + y * image->row_stride), count);
   }
-  // The first and last byte values each get as wide a share as the others.
+  // The first and last byte values each get as wide an interval as the others.
   double width = (double)r.high - r.low + (image->element_size == 1);
   set_channel(model, 0, ((double)r.low + r.high) / 2, width / 2, r, image->element_size);
   return CROPLET_OK;

@@ -57,7 +57,7 @@ static croplet_status check_faults(croplet_context *ctx, const croplet_faults *f
     return croplet_fail(
         ctx, CROPLET_TRUNCATED,
         "the file is cut short, which leaves %d of the window's %d rows exact; try_recover_truncated, or "
-        "an acceptable_fraction no higher than that share, would accept it",
+        "an acceptable_fraction no higher than that fraction, would accept it",
         image->exact_rows, image->height);
   return CROPLET_OK;
 }

@@ -9,9 +9,9 @@ enum { VECTORS = 4, BLOCK = VECTORS * VEC_F32 };
 typedef struct {
   const float *values;
   size_t begin, length;
-} source;
+} operand;
 
-// Copies the block at `offset`, which may have wrapped below 0, with zeros for what the source lacks.
+// Copies the block at `offset`, which may have wrapped below 0, with zeros for what the operand lacks.
 static __attribute__((noinline)) const float *clip_block(const float *values, size_t length, size_t offset,
                                                          float *spare) {
   memset(spare, 0, BLOCK * sizeof *spare);
@@ -26,19 +26,19 @@ static __attribute__((noinline)) const float *clip_block(const float *values, si
 typedef struct {
   croplet_lrn_axis axis;
   size_t phase, phase_step;  // the block's first element, and BLOCK, modulo the period
-  int32_t lanes[BLOCK];      // 0, 1, 2 and so on, modulo the period
+  int32_t ramp[BLOCK];       // 0, 1, 2 and so on, modulo the period
 } walk;
 
 CROPLET_INLINE void start_walk(walk *w, croplet_lrn_axis axis, size_t begin) {
   w->axis = axis;
   w->phase = begin % axis.period;
   w->phase_step = BLOCK % axis.period;
-  for (size_t i = 0, lane = 0; i < BLOCK; i++, lane = lane + 1 == axis.period ? 0 : lane + 1)
-    w->lanes[i] = (int32_t)lane;
+  for (size_t i = 0, place = 0; i < BLOCK; i++, place = place + 1 == axis.period ? 0 : place + 1)
+    w->ramp[i] = (int32_t)place;
 }
 
-// `near_end` says whether the block might not be wholly in the source. Where it is not, it goes through `spare`.
-CROPLET_INLINE const float *block_at(source from, size_t element, bool near_end, float *spare) {
+// `near_end` says whether the block might not be wholly in the operand. Where it is not, it goes through `spare`.
+CROPLET_INLINE const float *block_at(operand from, size_t element, bool near_end, float *spare) {
   size_t offset = element - from.begin;
   if (near_end && (offset >= from.length || from.length - offset < BLOCK))
     return clip_block(from.values, from.length, offset, spare);
@@ -49,13 +49,13 @@ CROPLET_INLINE vf32 add_term(vf32 sum, vf32 term, bool square) {
   return square ? vec_mul_add(term, term, sum) : sum + term;
 }
 
-CROPLET_INLINE void add_neighbours(const walk *w, source from, size_t element, bool square, bool masked, bool near_end,
+CROPLET_INLINE void add_neighbours(const walk *w, operand from, size_t element, bool square, bool masked, bool near_end,
                                    vf32 sums[VECTORS]) {
   int32_t period = (int32_t)w->axis.period;
   vi32 places[VECTORS];
   CROPLET_UNROLL
   for (int v = 0; v < VECTORS; v++) {
-    places[v] = (vi32)vec_load(w->lanes + v * VEC_F32) + (int32_t)w->phase;
+    places[v] = (vi32)vec_load(w->ramp + v * VEC_F32) + (int32_t)w->phase;
     places[v] -= (places[v] > period - 1) & period;
   }
   float spare[2][BLOCK];
@@ -75,7 +75,7 @@ CROPLET_INLINE void add_neighbours(const walk *w, source from, size_t element, b
 }
 
 // Sums the windows of the block at `element`, and moves the walk on to the next.
-CROPLET_INLINE void sum_block(walk *w, source from, size_t element, bool square, bool near_end, vf32 sums[VECTORS]) {
+CROPLET_INLINE void sum_block(walk *w, operand from, size_t element, bool square, bool near_end, vf32 sums[VECTORS]) {
   float spare[BLOCK];
   const float *centre = block_at(from, element, near_end, spare);
   CROPLET_UNROLL
@@ -100,7 +100,7 @@ CROPLET_INLINE vf32 power_of(vf32 base, finish how, float beta) {
   return how == POWER_ONE ? 1 / base : power_any(base, beta);
 }
 
-// Turns sums into results, and gathers in *out_of_range the lanes that it makes NaN.
+// Turns sums into results, and gathers in *out_of_range the elements that it makes NaN.
 CROPLET_INLINE void finish_block(const croplet_lrn_plan *plan, finish how, const float *x, vf32 values[VECTORS],
                                  vi32 *out_of_range) {
   vf32 bias = vec_splat_f32((float)plan->bias), scale = vec_splat_f32((float)plan->scale);
@@ -115,13 +115,13 @@ CROPLET_INLINE void finish_block(const croplet_lrn_plan *plan, finish how, const
 }
 
 // Writes the block at `element` to `to`, of which `room` floats may be written.
-CROPLET_INLINE void run_block(const croplet_lrn_plan *plan, walk *w, source from, size_t element, bool square,
+CROPLET_INLINE void run_block(const croplet_lrn_plan *plan, walk *w, operand from, size_t element, bool square,
                               finish how, bool near_end, float *to, size_t room, vi32 *out_of_range) {
   vf32 values[VECTORS];
   float spare[BLOCK];
   sum_block(w, from, element, square, near_end, values);
   if (how != STORE_SUMS)
-    finish_block(plan, how, block_at((source){plan->x, 0, plan->length}, element, near_end, spare), values,
+    finish_block(plan, how, block_at((operand){plan->x, 0, plan->length}, element, near_end, spare), values,
                  out_of_range);
   float *whole = near_end && room < BLOCK ? spare : to;
   CROPLET_UNROLL
@@ -129,7 +129,7 @@ CROPLET_INLINE void run_block(const croplet_lrn_plan *plan, walk *w, source from
   if (whole != to) memcpy(to, spare, room * sizeof *to);
 }
 
-CROPLET_INLINE bool run_pass(const croplet_lrn_plan *given, croplet_lrn_axis axis, source from, croplet_lrn_span span,
+CROPLET_INLINE bool run_pass(const croplet_lrn_plan *given, croplet_lrn_axis axis, operand from, croplet_lrn_span span,
                              bool square, finish how, float *to) {
   const croplet_lrn_plan plan = *given;  // a copy, which stores cannot alias
   walk w;
@@ -145,7 +145,7 @@ CROPLET_INLINE bool run_pass(const croplet_lrn_plan *given, croplet_lrn_axis axi
   return !vec_byte_mask((vi8)out_of_range);
 }
 
-CROPLET_INLINE bool run_last_pass(const croplet_lrn_plan *plan, croplet_lrn_axis axis, source from,
+CROPLET_INLINE bool run_last_pass(const croplet_lrn_plan *plan, croplet_lrn_axis axis, operand from,
                                   croplet_lrn_span span, bool square) {
   float *to = plan->y + span.begin;
   if (plan->beta == 0.75F) return run_pass(plan, axis, from, span, square, POWER_THREE_QUARTERS, to);
@@ -155,9 +155,9 @@ CROPLET_INLINE bool run_last_pass(const croplet_lrn_plan *plan, croplet_lrn_axis
 }
 
 bool CROPLET_THIS_ISA(croplet_normalize)(const croplet_lrn_plan *plan, croplet_lrn_span span, float *sums) {
-  source tensor = {plan->x, 0, plan->length};
+  operand tensor = {plan->x, 0, plan->length};
   if (!plan->two_axes) return run_last_pass(plan, plan->first, tensor, span, true);
   croplet_lrn_span reach = croplet_lrn_reach(plan, span);
   run_pass(plan, plan->first, tensor, reach, true, STORE_SUMS, sums);
-  return run_last_pass(plan, plan->second, (source){sums, reach.begin, reach.end - reach.begin}, span, false);
+  return run_last_pass(plan, plan->second, (operand){sums, reach.begin, reach.end - reach.begin}, span, false);
 }

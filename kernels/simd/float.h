@@ -32,7 +32,7 @@ CROPLET_INLINE vf32 vec_splat_f32(float value) { return value - (vf32){0}; }
 #endif
 
 // 0, 1, 2 and so on.
-CROPLET_INLINE vi32 vec_lane_numbers(void) {
+CROPLET_INLINE vi32 vec_element_numbers(void) {
   static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return (vi32)vec_load(numbers);
 }

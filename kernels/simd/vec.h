@@ -12,8 +12,8 @@
 //   vec_load_widened(p)                    VEC_I16 bytes as int16, in order
 //   vec_load_neighbours(p)                 p[0], p[1], p[1], p[2], p[2], p[3] and so on; reads VEC_BYTES + 1 at most
 //   vec_store_interleaved3(p, a, b, c)     a[0], b[0], c[0], a[1] and so on: 3 * VEC_BYTES bytes
-//   vec_store_interleaved8(p, packs)       the same for eight sources of VEC_I16 bytes, where packs[i] is the pack of
-//                                          sources i and i + 4: 4 * VEC_BYTES bytes
+//   vec_store_interleaved8(p, packs)       the same for eight inputs of VEC_I16 bytes, where packs[i] is the pack of
+//                                          inputs i and i + 4: 4 * VEC_BYTES bytes
 //   vec_byte_mask(m)                       bit i is set where byte i of the comparison result m is
 //   vec_store_cells(p, stride, v)          cell i goes to p + i * stride
 //   vec_store_if_negative(p, v, test)      the words of v where test is negative, closed up; returns their number

@@ -31,8 +31,8 @@ CROPLET_INLINE vi16 vec_mulhrs(vi16 a, vi16 b) { return (vi16)VEC_X86_BINARY(mul
 CROPLET_INLINE vi32 vec_dot_i16(vi16 a, vi16 b) { return (vi32)VEC_X86_BINARY(madd_epi16, a, b); }
 CROPLET_INLINE vi16 vec_dot_u8(vu8 a, vi8 b) { return (vi16)VEC_X86_BINARY(maddubs_epi16, a, b); }
 
-// Interleaving n bytes of three sources, with n a power of two: byte i of source s belongs at 3i + s, and those places
-// differ modulo n. So one shuffle puts each source's bytes in their columns, and blends deal the columns out.
+// Interleaving n bytes of three inputs, with n a power of two: byte i of input s belongs at 3i + s, and those places
+// differ modulo n. So one shuffle puts each input's bytes in their columns, and blends deal the columns out.
 // 43 is the inverse of 3 modulo 64, and so modulo 16.
 #if VEC_BYTES == 64
 
@@ -58,7 +58,7 @@ CROPLET_INLINE vu8 vec_load_neighbours(const uint8_t *from) {
 // Two rounds of shuffles across the whole vector do what takes three within cells.
 CROPLET_INLINE void vec_store_interleaved8(uint8_t *to, const vu8 packs[4]) {
   const vu32 counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  // An element of a pack's first source is at 16 * cell + place. The second source is 8 further on, and the next
+  // An element of a pack's first input is at 16 * cell + place. The second input is 8 further on, and the next
   // pack 64.
   const vu32 quartets = (counting / 8 * 16 + counting % 8) * 0x01010101 + 0x48084000;
   const vu32 zipped = counting * 0x00010001 + 0x00200000;

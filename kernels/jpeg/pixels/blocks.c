@@ -18,8 +18,8 @@ CROPLET_INLINE int take_run(croplet_block_cursor *cursor, int most, size_t *inde
 static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
   const croplet_coefficients *all = cursor->coefficients;
   const croplet_component_blocks *component = cursor->component;
-  uint32_t starts[CROPLET_BATCH_BLOCKS], origin = croplet_row_origin(all, component, cursor->row);
-  int16_t dc[CROPLET_BATCH_BLOCKS] = {0};
+  uint32_t starts[CROPLET_BLOCKS_AT_ONCE], origin = croplet_row_origin(all, component, cursor->row);
+  int16_t dc[CROPLET_BLOCKS_AT_ONCE] = {0};
   for (int done = 0, run; done < count; done += run) {
     uint32_t offset = (croplet_row_origin(all, component, cursor->row) - origin) * 8;
     size_t index;
@@ -38,7 +38,7 @@ static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only
 }
 
 // Eight blocks at a time: three perfect shuffles transpose the 8x8 values in each cell.
-static void transpose_eight(const int16_t *const *blocks, croplet_block_group *group, int lane) {
+static void transpose_eight(const int16_t *const *blocks, croplet_block_group *group, int element) {
   CROPLET_UNROLL
   for (int first = 0; first < 64; first += VEC_I16) {
     vi16 v[8];
@@ -47,7 +47,7 @@ static void transpose_eight(const int16_t *const *blocks, croplet_block_group *g
     CROPLET_UNROLL
     for (int i = 0; i < 8; i++)
       for (int cell = 0; cell < VEC_CELLS; cell++)
-        memcpy(&group->rows[croplet_zigzag_order[first + 8 * cell + i]][lane], (const char *)&v[i] + 16 * cell, 16);
+        memcpy(&group->rows[croplet_zigzag_order[first + 8 * cell + i]][element], (const char *)&v[i] + 16 * cell, 16);
   }
 }
 
@@ -61,13 +61,13 @@ static void rearrange_decoded(croplet_block_cursor *cursor, int count, bool dc_o
   static const croplet_block blank;
   for (int first = 0; first < count; first += 8) {
     croplet_block_group *group = &groups[first / CROPLET_GROUP_BLOCKS];
-    int lane = first % CROPLET_GROUP_BLOCKS;
+    int element = first % CROPLET_GROUP_BLOCKS;
     const int16_t *blocks[8];
     for (int i = 0; i < 8; i++) {
       blocks[i] = first + i < count ? take_block(cursor) : blank;
-      if (dc_only) group->rows[0][lane + i] = blocks[i][0];
+      if (dc_only) group->rows[0][element + i] = blocks[i][0];
     }
-    if (!dc_only) transpose_eight(blocks, group, lane);
+    if (!dc_only) transpose_eight(blocks, group, element);
   }
 }
 

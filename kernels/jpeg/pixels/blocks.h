@@ -1,13 +1,13 @@
-// Turns a run of blocks into the pixel stage's layout: one block in each 16-bit lane, one row for each coefficient.
+// Turns a run of blocks into the pixel stage's layout: one block in each 16-bit element, one row for each coefficient.
 #ifndef CROPLET_JPEG_BLOCKS_H
 #define CROPLET_JPEG_BLOCKS_H
 
 #include "jpeg/coefficients.h"
 
-enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BATCH_BLOCKS = 256 };
+enum { CROPLET_GROUP_BLOCKS = 32, CROPLET_BLOCKS_AT_ONCE = 256 };
 
-// Rows are in zigzag order. The second 64 take what a decoding lane stores after its block's end; a group is aligned
-// to its size, so that one bit of an address tells that a lane has got there. Between batches the AC rows are all zero:
+// Rows are in zigzag order. The second 64 take what the AC decoder stores after its block's end; a group is aligned
+// to its size, so that one bit of an address tells that it has got there. Between uses the AC rows are all zero:
 // the inverse DCT clears them as it reads.
 typedef struct {
   int16_t rows[128][CROPLET_GROUP_BLOCKS];
@@ -27,7 +27,7 @@ typedef struct {
   int row, column;  // of the next
 } croplet_block_cursor;
 
-// Takes the next `count` blocks, at most CROPLET_BATCH_BLOCKS. With `dc_only`, it need fill only the first rows.
+// Takes the next `count` blocks, at most CROPLET_BLOCKS_AT_ONCE. With `dc_only`, it need fill only the first rows.
 typedef void croplet_load_blocks_fn(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups);
 CROPLET_PER_ISA(croplet_load_blocks_fn, croplet_load_blocks);
 

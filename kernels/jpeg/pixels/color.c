@@ -14,8 +14,8 @@ CROPLET_INLINE vi16 weigh_chroma(vu8 pairs, int cb, int cr) {
   return vec_dot_u8((vu8)vec_splat_i16(cr << 8 | cb), (vi8)pairs);
 }
 
-// libjpeg-turbo's 16-bit fractions without 32-bit lanes. For red and blue these shorter constants round alike for all
-// 256 inputs. Green's weights, 11277 and 23401 in 2^15, are split into high and low bytes.
+// libjpeg-turbo's 16-bit fractions without 32-bit elements. For red and blue these shorter constants round alike for
+// all 256 inputs. Green's weights, 11277 and 23401 in 2^15, are split into high and low bytes.
 CROPLET_INLINE wide_pixels add_chroma(vi16 luma, vu8 signed_pairs) {
   vi16 green = vec_mulhi(weigh_chroma(signed_pairs, 13, 105), vec_splat_i16(-256)) - weigh_chroma(signed_pairs, 44, 91);
   return (wide_pixels){luma + vec_mulhrs(weigh_chroma(signed_pairs, 0, 2), vec_splat_i16(22970)),
@@ -51,7 +51,7 @@ typedef struct {
   croplet_color_space space;
   int channels;
   bool bgr;
-  uint8_t ink_flip;  // turns stored inks into the share of light that they pass
+  uint8_t ink_flip;  // turns stored inks into the fraction of light that they pass
   const uint8_t *lines[CROPLET_MAX_COMPONENTS];
 } conversion;
 

@@ -55,7 +55,7 @@ static const int16_t odd_weights[3][4][4] = {
     {{20995, 7373, -4926, -4176}, {8697, -17799, 11893, -1730}},
     {{29692, -10426, 6967, -5906}}};
 
-// Half of the lanes, in 32 bits.
+// Half of the elements, in 32 bits.
 CROPLET_INLINE void transform_half(const vu16 *v, vi16 zip(vi16, vi16), int size, int shift, vi32 *out) {
   int halvings = size == 8 ? 0 : size == 4 ? 1 : 2;
   vi16 in04 = zip((vi16)v[0], (vi16)v[size == 8 ? 4 : 0]), in26 = zip((vi16)v[2], (vi16)v[6]);
@@ -106,21 +106,21 @@ CROPLET_INLINE void store_line(const vi16 *v, int size, uint8_t *line) {
   if (size == 4) vec_store_cells(line + 16, cell_stride, (vu8)vec_zip_hi16(left, right));
 }
 
-CROPLET_INLINE vu16 take_coefficients(int16_t *lanes, int index) {
-  int16_t *row = lanes + croplet_zigzag_order[index] * CROPLET_GROUP_BLOCKS;
+CROPLET_INLINE vu16 take_coefficients(int16_t *elements, int index) {
+  int16_t *row = elements + croplet_zigzag_order[index] * CROPLET_GROUP_BLOCKS;
   vu16 coefficients = (vu16)vec_load(row);
   vec_store(row, (vu8){0});
   return coefficients;
 }
 
-CROPLET_INLINE void transform_blocks(const uint32_t *multipliers, int16_t *lanes, int size, bool accurate,
+CROPLET_INLINE void transform_blocks(const uint32_t *multipliers, int16_t *elements, int size, bool accurate,
                                      uint8_t *samples, size_t stride) {
   vu16 between[8][8], v[8];
   CROPLET_UNROLL
   for (int x = 0; x < 8; x++) {
     CROPLET_UNROLL
     for (int y = 0; y < 8; y++)
-      v[y] = take_coefficients(lanes, 8 * y + x) * (vu16)vec_splat_u32(multipliers[8 * y + x]);
+      v[y] = take_coefficients(elements, 8 * y + x) * (vu16)vec_splat_u32(multipliers[8 * y + x]);
     accurate ? transform_accurate(v, size, 11) : transform_fast(v);
     CROPLET_UNROLL
     for (int y = 0; y < size; y++) between[y][x] = v[y];
@@ -136,8 +136,8 @@ CROPLET_INLINE void transform_blocks(const uint32_t *multipliers, int16_t *lanes
   }
 }
 
-static void transform_dc(uint32_t multiplier, const int16_t *lanes, uint8_t *samples) {
-  vi16 level = wrap((vu16)vec_load(lanes) * (uint16_t)multiplier + 4, 3);
+static void transform_dc(uint32_t multiplier, const int16_t *elements, uint8_t *samples) {
+  vi16 level = wrap((vu16)vec_load(elements) * (uint16_t)multiplier + 4, 3);
   vu64 packed = (vu64)to_samples(level, level);
   for (int cell = 0; cell < VEC_CELLS; cell++) memcpy(samples + 8 * cell, &(uint64_t){packed[2 * cell]}, 8);
 }
@@ -146,16 +146,16 @@ void CROPLET_THIS_ISA(croplet_idct)(const croplet_transform *transform, croplet_
                                     uint8_t *samples, size_t stride) {
   const uint32_t *multipliers = transform->multipliers;
   for (int first = 0; first < count; first += VEC_I16, samples += VEC_I16 * transform->size) {
-    int16_t *lanes = (int16_t *)&groups[first / CROPLET_GROUP_BLOCKS] + first % CROPLET_GROUP_BLOCKS;
+    int16_t *elements = (int16_t *)&groups[first / CROPLET_GROUP_BLOCKS] + first % CROPLET_GROUP_BLOCKS;
     if (!transform->accurate)
-      transform_blocks(multipliers, lanes, 8, false, samples, stride);
+      transform_blocks(multipliers, elements, 8, false, samples, stride);
     else if (transform->size == 8)
-      transform_blocks(multipliers, lanes, 8, true, samples, stride);
+      transform_blocks(multipliers, elements, 8, true, samples, stride);
     else if (transform->size == 4)
-      transform_blocks(multipliers, lanes, 4, true, samples, stride);
+      transform_blocks(multipliers, elements, 4, true, samples, stride);
     else if (transform->size == 2)
-      transform_blocks(multipliers, lanes, 2, true, samples, stride);
+      transform_blocks(multipliers, elements, 2, true, samples, stride);
     else
-      transform_dc(multipliers[0], lanes, samples);
+      transform_dc(multipliers[0], elements, samples);
   }
 }

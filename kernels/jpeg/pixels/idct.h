@@ -1,4 +1,4 @@
-// The inverse DCTs, with libjpeg-turbo's plain C results. A block stays in its own lane, so neither pass transposes.
+// The inverse DCTs, with libjpeg-turbo's plain C results. A block stays in its own element, so neither pass transposes.
 #ifndef CROPLET_JPEG_IDCT_H
 #define CROPLET_JPEG_IDCT_H
 

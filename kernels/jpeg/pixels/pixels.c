@@ -9,20 +9,20 @@
 enum {
   STRIP_BLOCKS = 512,           // enough to pay for bringing a component's tables back into the cache
   MIN_THREAD_BLOCKS = 6 << 10,  // about ten times what waking a thread costs
-  BANDS_PER_THREAD = 8,
-  BAND_ALIGNMENT = 32,  // the tallest MCU
+  SHARES_PER_THREAD = 8,
+  SHARE_ALIGNMENT = 32,  // the tallest MCU
 };
 
 typedef struct {
   const croplet_plan *plan;
   const croplet_coefficients *coefficients;
-  croplet_row_bands bands;
+  croplet_row_shares shares;
   uint8_t *pixels;
   size_t row_stride;
 } rendering;
 
 // Gives one component's lines of samples, from the top down, and makes them a strip of block rows at a time. In a
-// strip, line y of all its blocks is contiguous, so a batch of blocks may span rows.
+// strip, line y of all its blocks is contiguous, so the blocks taken at once may span rows.
 typedef struct {
   const croplet_plane *plane;
   croplet_transform transform;
@@ -44,7 +44,7 @@ typedef struct {
   plane_reader readers[CROPLET_MAX_COMPONENTS];
   uint8_t *unturned;
   size_t unturned_stride;
-} workspace;
+} renderer;
 
 static uint8_t *line_of(const plane_reader *self, int line) {
   if (line < self->lines.first) return self->line_above;
@@ -53,37 +53,37 @@ static uint8_t *line_of(const plane_reader *self, int line) {
          (size_t)(within >> __builtin_ctz((unsigned)size)) * self->width;
 }
 
-static void read_strip(const workspace *space, plane_reader *self) {
+static void read_strip(const renderer *stage, plane_reader *self) {
   int size = self->plane->block_size, first_row = self->cursor.row;
   if (self->plane->vertical.smooth && croplet_length(self->lines))
     memcpy(self->line_above, line_of(self, self->lines.end - 1), self->width);
   int rows = CROPLET_MIN(self->strip_block_rows, self->end_block_row - first_row);
   int blocks = rows * croplet_length(self->cursor.columns);
-  for (int done = 0; done < blocks; done += CROPLET_BATCH_BLOCKS) {
-    int count = CROPLET_MIN(blocks - done, CROPLET_BATCH_BLOCKS);
-    CROPLET_SELECT(space->isa, croplet_load_blocks)(&self->cursor, count, size == 1, space->groups);
-    CROPLET_SELECT(space->isa, croplet_idct)
-    (&self->transform, space->groups, count, self->strip + done * size, self->stride);
+  for (int done = 0; done < blocks; done += CROPLET_BLOCKS_AT_ONCE) {
+    int count = CROPLET_MIN(blocks - done, CROPLET_BLOCKS_AT_ONCE);
+    CROPLET_SELECT(stage->isa, croplet_load_blocks)(&self->cursor, count, size == 1, stage->groups);
+    CROPLET_SELECT(stage->isa, croplet_idct)
+    (&self->transform, stage->groups, count, self->strip + done * size, self->stride);
   }
   self->lines = (croplet_range){first_row * size, (first_row + rows) * size};
 }
 
 // One sample for each pixel of the window's row.
-static const uint8_t *read_row(const workspace *space, plane_reader *self, int row) {
+static const uint8_t *read_row(const renderer *stage, plane_reader *self, int row) {
   const croplet_axis *vertical = &self->plane->vertical;
   int near = vertical->expansion == 1 ? row : row / vertical->expansion, far = near;
   if (vertical->smooth)
     far = row % 2 ? CROPLET_MIN(near + 1, vertical->samples - 1) : CROPLET_MAX(near - 1, 0);
   else if (near == self->upsampled_line)
     return self->upsampled;
-  while (CROPLET_MAX(near, far) >= self->lines.end) read_strip(space, self);
+  while (CROPLET_MAX(near, far) >= self->lines.end) read_strip(stage, self);
 
   self->upsampled_line = near;
   self->upsampled = self->upsampling.near = line_of(self, near) + self->first_sample;
   if (vertical->smooth || self->plane->horizontal.expansion > 1) {
     self->upsampling.far = line_of(self, far) + self->first_sample;
     self->upsampling.row = row;
-    self->upsampled = CROPLET_SELECT(space->isa, croplet_upsample)(self->plane, &self->upsampling);
+    self->upsampled = CROPLET_SELECT(stage->isa, croplet_upsample)(self->plane, &self->upsampling);
   }
   return self->upsampled;
 }
@@ -110,79 +110,79 @@ static void start_reader(plane_reader *self, croplet_isa isa, const rendering *j
 }
 
 // False, with the failure in `ctx`, if there is no memory.
-static bool lay_out(croplet_context *ctx, workspace *space, const croplet_plan *plan) {
-  const size_t group_bytes = sizeof *space->groups, group_count = CROPLET_BATCH_BLOCKS / CROPLET_GROUP_BLOCKS;
+static bool lay_out(croplet_context *ctx, renderer *stage, const croplet_plan *plan) {
+  const size_t group_bytes = sizeof *stage->groups, group_count = CROPLET_BLOCKS_AT_ONCE / CROPLET_GROUP_BLOCKS;
   uint8_t *groups = croplet_scratch_cache(ctx, CROPLET_SCRATCH_BLOCK_GROUPS, (group_count + 1) * group_bytes);
   if (!groups) return false;
-  space->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
+  stage->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
 
   size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * 8);
-  space->unturned_stride = plan->orientation == 1 ? 0 : padded(width * (size_t)plan->channels);
-  size_t bytes = line_bytes + CROPLET_TURNED_ROWS * space->unturned_stride;
+  stage->unturned_stride = plan->orientation == 1 ? 0 : padded(width * (size_t)plan->channels);
+  size_t bytes = line_bytes + CROPLET_TURNED_ROWS * stage->unturned_stride;
   for (int c = 0; c < plan->plane_count; c++)
-    bytes += (size_t)plan->planes[c].block_size * space->readers[c].stride + 2 * line_bytes;
+    bytes += (size_t)plan->planes[c].block_size * stage->readers[c].stride + 2 * line_bytes;
   uint8_t *memory = croplet_scratch(ctx, CROPLET_SCRATCH_SAMPLES, bytes);
   if (!memory) return false;
 
   uint8_t *scratch_line = memory;
   memory += line_bytes;
-  for (plane_reader *reader = space->readers; reader < space->readers + plan->plane_count; reader++) {
+  for (plane_reader *reader = stage->readers; reader < stage->readers + plan->plane_count; reader++) {
     reader->upsampling.scratch = scratch_line;
     reader->upsampling.out = memory;
     reader->line_above = memory += line_bytes;
     reader->strip = memory += line_bytes;
     memory += (size_t)reader->plane->block_size * reader->stride;
   }
-  space->unturned = memory;
+  stage->unturned = memory;
   return true;
 }
 
-static void render_rows(workspace *space, const croplet_plan *plan, croplet_range rows, uint8_t *out, size_t stride) {
+static void render_rows(renderer *stage, const croplet_plan *plan, croplet_range rows, uint8_t *out, size_t stride) {
   const uint8_t *lines[CROPLET_MAX_COMPONENTS] = {0};
   for (int row = rows.first; row < rows.end; row++) {
-    for (int c = 0; c < plan->plane_count; c++) lines[c] = read_row(space, &space->readers[c], row);
-    CROPLET_SELECT(space->isa, croplet_convert_row)(plan, lines, out + (size_t)(row - rows.first) * stride);
+    for (int c = 0; c < plan->plane_count; c++) lines[c] = read_row(stage, &stage->readers[c], row);
+    CROPLET_SELECT(stage->isa, croplet_convert_row)(plan, lines, out + (size_t)(row - rows.first) * stride);
   }
 }
 
-static croplet_status render_band(croplet_context *worker, size_t index, void *argument) {
+static croplet_status render_share(croplet_context *worker, size_t index, void *argument) {
   const rendering *job = argument;
   const croplet_plan *plan = job->plan;
-  croplet_range rows = croplet_band_rows(job->bands, index);
-  workspace space;
-  space.isa = worker->isa;
-  for (int c = 0; c < plan->plane_count; c++) start_reader(&space.readers[c], space.isa, job, c, rows);
-  if (!lay_out(worker, &space, plan)) return worker->status;
+  croplet_range rows = croplet_share_rows(job->shares, index);
+  renderer stage;
+  stage.isa = worker->isa;
+  for (int c = 0; c < plan->plane_count; c++) start_reader(&stage.readers[c], stage.isa, job, c, rows);
+  if (!lay_out(worker, &stage, plan)) return worker->status;
 
   if (plan->orientation == 1) {
     uint8_t *out = job->pixels + (size_t)(rows.first - plan->window.rows.first) * job->row_stride;
-    render_rows(&space, plan, rows, out, job->row_stride);
+    render_rows(&stage, plan, rows, out, job->row_stride);
     return CROPLET_OK;
   }
   for (croplet_range part = {rows.first, 0}; part.first < rows.end; part.first = part.end) {
     part.end = CROPLET_MIN(part.first + CROPLET_TURNED_ROWS, rows.end);
-    render_rows(&space, plan, part, space.unturned, space.unturned_stride);
-    croplet_turn_rows(plan, part, space.unturned, space.unturned_stride, job->pixels, job->row_stride);
+    render_rows(&stage, plan, part, stage.unturned, stage.unturned_stride);
+    croplet_turn_rows(plan, part, stage.unturned, stage.unturned_stride, job->pixels, job->row_stride);
   }
   return CROPLET_OK;
 }
 
-// Smooth planes decode the block rows at a band's edges twice, so bands are no shorter than balance needs.
-croplet_row_bands croplet_divide_rows(const croplet_context *ctx, const croplet_plan *plan, croplet_range rows,
-                                      int bands_per_thread) {
+// Smooth planes decode the block rows at a share's edges twice, so shares are no shorter than balance needs.
+croplet_row_shares croplet_divide_rows(const croplet_context *ctx, const croplet_plan *plan, croplet_range rows,
+                                       int shares_per_thread) {
   size_t blocks = 0;
   for (int c = 0; c < plan->plane_count; c++) blocks += croplet_area(plan->planes[c].blocks);
-  int shares = (int)(blocks / MIN_THREAD_BLOCKS), usable = croplet_usable_threads(ctx);
-  if (shares < 2 || usable < 2) return (croplet_row_bands){rows, rows.end, 1};
-  int wanted = CROPLET_MIN(shares, usable * bands_per_thread);
-  int height = CROPLET_ROUND_UP(CROPLET_CEIL_DIV(croplet_length(rows), wanted), BAND_ALIGNMENT);
-  return (croplet_row_bands){rows, height, croplet_length(croplet_coarsen(rows, height))};
+  int most = (int)(blocks / MIN_THREAD_BLOCKS), usable = croplet_usable_threads(ctx);
+  if (most < 2 || usable < 2) return (croplet_row_shares){rows, rows.end, 1};
+  int wanted = CROPLET_MIN(most, usable * shares_per_thread);
+  int height = CROPLET_ROUND_UP(CROPLET_CEIL_DIV(croplet_length(rows), wanted), SHARE_ALIGNMENT);
+  return (croplet_row_shares){rows, height, croplet_length(croplet_coarsen(rows, height))};
 }
 
 croplet_status croplet_render(croplet_context *ctx, const croplet_plan *plan, const croplet_coefficients *coefficients,
                               croplet_range rows, uint8_t *pixels, size_t row_stride) {
   if (!croplet_length(rows)) return CROPLET_OK;
-  rendering job = {plan, coefficients, croplet_divide_rows(ctx, plan, rows, BANDS_PER_THREAD), NULL, row_stride};
+  rendering job = {plan, coefficients, croplet_divide_rows(ctx, plan, rows, SHARES_PER_THREAD), NULL, row_stride};
   job.pixels = pixels;
-  return croplet_parallel_for(ctx, job.bands.count, (size_t)job.bands.count, render_band, &job);
+  return croplet_parallel_for(ctx, job.shares.count, (size_t)job.shares.count, render_share, &job);
 }

@@ -14,26 +14,26 @@ static void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, ptrdiff_t c
   }
 }
 
-void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *band, size_t band_stride,
+void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *unturned, size_t unturned_stride,
                        uint8_t *pixels, size_t row_stride) {
   croplet_turn turn = croplet_turn_for(plan->orientation);
   ptrdiff_t height = croplet_length(rows), width = croplet_length(plan->window.columns), channels = plan->channels;
-  ptrdiff_t down = (ptrdiff_t)band_stride, across = channels;
+  ptrdiff_t down = (ptrdiff_t)unturned_stride, across = channels;
   size_t place = (size_t)(rows.first - plan->window.rows.first);
   if (turn.mirror_rows) {
-    band += (height - 1) * down;
+    unturned += (height - 1) * down;
     down = -down;
     place = (size_t)(plan->window.rows.end - rows.end);
   }
   if (turn.mirror_columns) {
-    band += (width - 1) * across;
+    unturned += (width - 1) * across;
     across = -across;
   }
   if (turn.transpose) {
     for (ptrdiff_t x = 0; x < width; x++)
-      gather(pixels + (size_t)x * row_stride + place * (size_t)channels, band + x * across, down, height, channels);
+      gather(pixels + (size_t)x * row_stride + place * (size_t)channels, unturned + x * across, down, height, channels);
   } else {
     for (ptrdiff_t y = 0; y < height; y++)
-      gather(pixels + (place + (size_t)y) * row_stride, band + y * down, across, width, channels);
+      gather(pixels + (place + (size_t)y) * row_stride, unturned + y * down, across, width, channels);
   }
 }

@@ -4,11 +4,11 @@
 
 #include "jpeg/plan.h"
 
-// Enough that a transposed band fills whole cache lines of the output.
+// Enough that these rows, once transposed, fill whole cache lines of the output.
 enum { CROPLET_TURNED_ROWS = 64 };
 
-// `band` holds these rows of the plan's window, `band_stride` bytes apart, and one byte more may be read.
-void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *band, size_t band_stride,
+// `unturned` holds these rows of the plan's window, `unturned_stride` bytes apart, and one byte more may be read.
+void croplet_turn_rows(const croplet_plan *plan, croplet_range rows, const uint8_t *unturned, size_t unturned_stride,
                        uint8_t *pixels, size_t row_stride);
 
 #endif

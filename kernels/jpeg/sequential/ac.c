@@ -21,7 +21,7 @@ typedef struct {
   const uint8_t *bytes;
   const position *end;
   size_t loaded_at[READERS];
-  position blocks[CROPLET_BATCH_BLOCKS + READERS];
+  position blocks[CROPLET_BLOCKS_AT_ONCE + READERS];
 } batch;
 
 typedef struct {
@@ -121,7 +121,7 @@ static __attribute__((noinline)) void run_batch(const croplet_table_pair *tables
 
 void CROPLET_THIS_ISA(croplet_decode_ac)(const croplet_table_pair *tables, const uint8_t *bytes, const uint32_t *starts,
                                          int count, croplet_block_group *groups) {
-  assert(count > 0 && count <= CROPLET_BATCH_BLOCKS && !place_in_group((const char *)groups));
+  assert(count > 0 && count <= CROPLET_BLOCKS_AT_ONCE && !place_in_group((const char *)groups));
   batch self;
   self.bytes = bytes;
   self.end = self.blocks + count;

@@ -183,7 +183,7 @@ CROPLET_INLINE void decode_groups(const croplet_table_pair *tables, const uint8_
 
 void CROPLET_THIS_ISA(croplet_decode_ac)(const croplet_table_pair *tables, const uint8_t *bytes, const uint32_t *starts,
                                          int count, croplet_block_group *groups) {
-  assert(count > 0 && count <= CROPLET_BATCH_BLOCKS);
+  assert(count > 0 && count <= CROPLET_BLOCKS_AT_ONCE);
   int group_count = CROPLET_CEIL_DIV(count, CROPLET_GROUP_BLOCKS), g = 0;
   for (; g + INTERLEAVED_GROUPS <= group_count; g += INTERLEAVED_GROUPS)
     decode_groups(tables, bytes, starts + g * CROPLET_GROUP_BLOCKS, groups + g, INTERLEAVED_GROUPS);

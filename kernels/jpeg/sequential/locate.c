@@ -112,7 +112,7 @@ static croplet_status run_teams(croplet_context *ctx, int threads, croplet_piece
   return CROPLET_OK;
 }
 
-croplet_status croplet_survey_piece(croplet_context *ctx, int threads, croplet_piece *piece) {
+croplet_status croplet_run_lanes_over_piece(croplet_context *ctx, int threads, croplet_piece *piece) {
   bool needed_scalar_lanes = piece->needs_scalar_lanes;
   CROPLET_TRY(run_teams(ctx, threads, piece));
   if (piece->needs_scalar_lanes != needed_scalar_lanes) CROPLET_TRY(run_teams(ctx, threads, piece));

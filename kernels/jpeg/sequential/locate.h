@@ -32,13 +32,13 @@ typedef struct {
   size_t repeated_bits;  // found by copying, in the last piece
   bool needs_scalar_lanes;
 
-  // Set by croplet_survey_piece:
+  // Set by croplet_run_lanes_over_piece:
   struct croplet_slices *slices;
   uint32_t *starts;
 } croplet_piece;
 
 // Runs the lanes over a piece of at most `threads` * CROPLET_PIECE_BYTES bytes.
-croplet_status croplet_survey_piece(croplet_context *ctx, int threads, croplet_piece *piece);
+croplet_status croplet_run_lanes_over_piece(croplet_context *ctx, int threads, croplet_piece *piece);
 
 typedef struct {
   const uint32_t *starts;  // of each block found, and of the one after; valid until the next stretch is located
@@ -47,7 +47,7 @@ typedef struct {
   bool runs_past_end;  // some block does
 } croplet_located;
 
-// The first `wanted` blocks of a stretch of the surveyed piece, or as many as it holds whole.
+// The first `wanted` blocks of a stretch of a piece that the lanes have run over, or as many as it holds whole.
 croplet_located croplet_locate_stretch(croplet_piece *piece, int stretch, size_t wanted);
 
 #endif

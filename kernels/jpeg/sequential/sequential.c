@@ -149,7 +149,7 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
   piece->bytes = self->buffer->bytes;
 
   while (!self->fault && fill_piece(self)) {
-    CROPLET_TRY(croplet_survey_piece(ctx, threads, piece));
+    CROPLET_TRY(croplet_run_lanes_over_piece(ctx, threads, piece));
     for (int stretch = 0; stretch < piece->stretch_count && !self->fault; stretch++)
       CROPLET_TRY(index_stretch(self, stretch));
     if (!self->unfinished && !self->fault) count_unread_bytes(self);
