@@ -1,7 +1,7 @@
 // Checks of a glimpse call's shapes and buffers.
 #include <inttypes.h>
 
-#include "attrs/shape.h"
+#include "core/tensor.h"
 #include "glimpse/glimpse.h"
 
 static croplet_status check_shapes(croplet_context *ctx, const croplet_glimpse_input *input,

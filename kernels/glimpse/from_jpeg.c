@@ -1,8 +1,8 @@
 // Glimpses of a JPEG file, from as little of it as they need.
 #include "attrs/glimpse.h"
 #include "attrs/jpeg.h"
-#include "attrs/shape.h"
 #include "core/parallel.h"
+#include "core/tensor.h"
 #include "glimpse/place.h"
 #include "jpeg/decode.h"
 #include "jpeg/opened.h"

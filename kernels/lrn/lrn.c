@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "attrs/lrn.h"
-#include "attrs/shape.h"
 #include "core/parallel.h"
+#include "core/tensor.h"
 
 enum { TASK_ELEMENTS = 16 << 10, THREAD_ELEMENTS = 128 << 10 };
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "attrs/shape.h"
 #include "attrs/tile.h"
+#include "core/tensor.h"
 #include "tile/tile.h"
 
 static croplet_status begin(croplet_context *ctx, const croplet_tile_input *input, croplet_tiling *tiling) {

@@ -1,8 +1,8 @@
 // Plans a tiling and cuts it into tasks that fit the cache.
 #include "tile/tile.h"
 
-#include "attrs/shape.h"
 #include "core/parallel.h"
+#include "core/tensor.h"
 
 enum { TASK_BYTES = 128 << 10, THREAD_BYTES = 1 << 20 };
 

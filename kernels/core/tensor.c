@@ -1,4 +1,4 @@
-#include "attrs/shape.h"
+#include "core/tensor.h"
 
 #include <inttypes.h>
 #include <stdio.h>

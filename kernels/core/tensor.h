@@ -1,6 +1,6 @@
 // Checks of the caller's shapes and buffers. `what` names one in the message: "input" or "output".
-#ifndef CROPLET_ATTRS_SHAPE_H
-#define CROPLET_ATTRS_SHAPE_H
+#ifndef CROPLET_CORE_TENSOR_H
+#define CROPLET_CORE_TENSOR_H
 
 #include <croplet/context.h>
 
