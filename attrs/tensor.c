@@ -5,11 +5,6 @@
 static const char *const dtype_names[] = {"float32", "uint8", "float16"};
 static const char *const layout_names[] = {"NHWC", "NCHW"};
 
-size_t croplet_dtype_size(croplet_dtype dtype) {
-  static const size_t sizes[] = {[CROPLET_FLOAT32] = 4, [CROPLET_UINT8] = 1, [CROPLET_FLOAT16] = 2};
-  return (size_t)dtype < CROPLET_COUNT(sizes) ? sizes[dtype] : 0;
-}
-
 croplet_status croplet_check_dtype(croplet_context *ctx, int32_t dtype) {
   if ((size_t)dtype < CROPLET_COUNT(dtype_names)) return CROPLET_OK;
   return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "dtype must be 0, 1 or 2, not %d", dtype);

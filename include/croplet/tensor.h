@@ -1,4 +1,4 @@
-// How the elements of a packed tensor are stored.
+// How the elements of a packed tensor are stored, and what its shape comes to.
 #ifndef CROPLET_TENSOR_H
 #define CROPLET_TENSOR_H
 
@@ -14,6 +14,17 @@ typedef enum croplet_layout { CROPLET_NHWC = 0, CROPLET_NCHW = 1 } croplet_layou
 
 // In bytes; 0 for an unknown type.
 CROPLET_API size_t croplet_dtype_size(croplet_dtype dtype);
+
+// Sets *bytes to the size of a packed tensor, and returns NULL. If an extent is negative, or the size would pass
+// PTRDIFF_MAX, it returns the reason instead, in words that follow the shape in a message: "has a negative extent".
+CROPLET_API const char *croplet_shape_bytes(const int64_t *shape, size_t rank, size_t element_size, size_t *bytes);
+
+typedef struct croplet_shape_text {
+  char text[CROPLET_MESSAGE_SIZE / 2];
+} croplet_shape_text;
+
+// A shape for a message, such as "[8, 224, 224, 3]". One that is too long for that ends in ", ...]".
+CROPLET_API croplet_shape_text croplet_describe_shape(const int64_t *shape, size_t rank);
 
 // Reads "float32", "uint8" or "float16".
 CROPLET_API croplet_status croplet_parse_dtype(croplet_context *ctx, const char *name, croplet_dtype *dtype);

@@ -2,10 +2,10 @@
 #ifndef CROPLET_CORE_TENSOR_H
 #define CROPLET_CORE_TENSOR_H
 
-#include <croplet/context.h>
+#include <croplet/tensor.h>
 
 // The size of a packed tensor. Refuses a negative extent, and a size beyond PTRDIFF_MAX unless an extent is 0.
-croplet_status croplet_shape_bytes(croplet_context *ctx, const char *what, const int64_t *shape, size_t rank,
+croplet_status croplet_check_shape(croplet_context *ctx, const char *what, const int64_t *shape, size_t rank,
                                    size_t element_size, size_t *bytes);
 
 // Refuses a buffer of `size` bytes that is too short, null or misaligned, unless nothing is needed of it.

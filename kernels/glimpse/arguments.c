@@ -15,12 +15,12 @@ static croplet_status check_shapes(croplet_context *ctx, const croplet_glimpse_i
                         request->width);
   size_t element_size = croplet_dtype_size(input->dtype), input_bytes;
   const int64_t input_shape[] = {input->batch, input->height, input->width, input->channels};
-  CROPLET_TRY(croplet_shape_bytes(ctx, "input", input_shape, 4, element_size, &input_bytes));
+  CROPLET_TRY(croplet_check_shape(ctx, "input", input_shape, 4, element_size, &input_bytes));
   if (request->count != (uint64_t)input->batch)
     return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "there are %zu offsets for a batch of %" PRId64 " images",
                         request->count, input->batch);
   const int64_t output_shape[] = {input->batch, request->height, request->width, input->channels};
-  CROPLET_TRY(croplet_shape_bytes(ctx, "output", output_shape, 4, element_size, output_bytes));
+  CROPLET_TRY(croplet_check_shape(ctx, "output", output_shape, 4, element_size, output_bytes));
   if (*output_bytes && (uint64_t)(request->height * request->width) > ctx->limits.max_pixels)
     return croplet_fail(ctx, CROPLET_OVER_LIMIT,
                         "the glimpse has %" PRId64 " by %" PRId64 " pixels; max_pixels is %" PRIu64, request->height,

@@ -159,7 +159,7 @@ static croplet_status decode_shared(croplet_context *ctx, const job *self, cropl
                                     shared_window *shared) {
   size_t bytes = 0;
   CROPLET_TRY(
-      croplet_shape_bytes(ctx, "image", (int64_t[]){window.height, window.width, self->info.channels}, 3, 1, &bytes));
+      croplet_check_shape(ctx, "image", (int64_t[]){window.height, window.width, self->info.channels}, 3, 1, &bytes));
   *shared = (shared_window){
       self, window, .image = {.pixels = croplet_scratch(ctx, CROPLET_SCRATCH_OP_IMAGE, bytes), .capacity = bytes}};
   return shared->image.pixels ? decode(ctx, self, window, &shared->image) : ctx->status;

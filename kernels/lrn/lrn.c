@@ -74,7 +74,7 @@ static croplet_status check_buffers(croplet_context *ctx, const croplet_lrn_inpu
                                     size_t capacity, size_t *bytes) {
   if (input->rank != 4)
     return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the input must have rank 4, not %zu", input->rank);
-  CROPLET_TRY(croplet_shape_bytes(ctx, "input", input->shape, input->rank, sizeof(float), bytes));
+  CROPLET_TRY(croplet_check_shape(ctx, "input", input->shape, input->rank, sizeof(float), bytes));
   CROPLET_TRY(croplet_check_buffer(ctx, "input", input->data, input->size, *bytes, sizeof(float)));
   CROPLET_TRY(croplet_check_buffer(ctx, "output", output, capacity, *bytes, sizeof(float)));
   return croplet_check_apart(ctx, input->data, *bytes, output, *bytes);

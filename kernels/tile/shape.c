@@ -14,7 +14,7 @@ static croplet_status begin(croplet_context *ctx, const croplet_tile_input *inpu
   if (input->rank > CROPLET_TILE_MAX_RANK)
     return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the input's rank must be at most %d, not %zu",
                         CROPLET_TILE_MAX_RANK, input->rank);
-  return croplet_shape_bytes(ctx, "input", input->shape, input->rank, input->element_size, &tiling->input_bytes);
+  return croplet_check_shape(ctx, "input", input->shape, input->rank, input->element_size, &tiling->input_bytes);
 }
 
 static croplet_status multiply_shape(croplet_context *ctx, const croplet_tile_input *input, croplet_tiling *tiling) {
@@ -27,7 +27,7 @@ static croplet_status multiply_shape(croplet_context *ctx, const croplet_tile_in
                           "axis %zu is too large: %" PRId64 " times %" PRId64 " overflows", i, input->shape[i],
                           multiple);
   }
-  return croplet_shape_bytes(ctx, "output", tiling->output_shape, input->rank, input->element_size,
+  return croplet_check_shape(ctx, "output", tiling->output_shape, input->rank, input->element_size,
                              &tiling->output_bytes);
 }
 

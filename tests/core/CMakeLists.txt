@@ -1,0 +1,1 @@
+croplet_test(core tensor_test.c)
