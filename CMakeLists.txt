@@ -51,6 +51,7 @@ if(CROPLET_FUZZ)
 endif()
 
 include(cmake/library.cmake)
+add_subdirectory(attrs)
 add_subdirectory(kernels)
 include(cmake/install.cmake)
 

@@ -1,42 +1,26 @@
-#include "attrs/glimpse.h"
+#include <croplet/glimpse.h>
 
-#include "attrs/attrs.h"
+#include "table.h"
 
-static const croplet_glimpse_attrs defaults = {
-    .struct_size = sizeof defaults, .centered = true, .normalized = true, .uniform_noise = true};
+#define ROW(field) FIELD(croplet_glimpse_attrs, field)
 
-static const char *const noise_names[] = {"", "uniform", "gaussian", "zero"};
+static const croplet_attr rows[] = {
+    {ROW(centered), FLAG, .initial = true, .help = "Offsets count from the image's centre, not its corner"},
+    {ROW(normalized), FLAG, .initial = true, .help = "Offsets are fractions of the image, not pixels"},
+    {ROW(uniform_noise), FLAG, .initial = true, .help = "While noise is unset, pad with uniform noise, not Gaussian"},
+    {ROW(noise), CHOICES("", "uniform", "gaussian", "zero"), .help = "What pads a glimpse where it leaves the image"},
+    {ROW(seed), RANGE(UINT64, 0, 0x1p64, "0 or more"), .help = "0 draws fresh noise, and any other repeats the same"},
+};
 
-void croplet_glimpse_attrs_init(croplet_glimpse_attrs *attrs, size_t size) {
-  croplet_init_attrs(attrs, size, &defaults, sizeof defaults);
-}
+DEFINE_TABLE(croplet_glimpse_table, "glimpse", croplet_glimpse_attrs)
 
-croplet_status croplet_load_glimpse_attrs(croplet_context *ctx, const croplet_glimpse_attrs *given,
-                                          croplet_glimpse_attrs *attrs) {
-  CROPLET_TRY(croplet_overlay_attrs(ctx, "glimpse", given, &defaults, sizeof defaults, attrs));
-  CROPLET_TRY(croplet_check_flag(ctx, "centered", attrs->centered));
-  CROPLET_TRY(croplet_check_flag(ctx, "normalized", attrs->normalized));
-  CROPLET_TRY(croplet_check_flag(ctx, "uniform_noise", attrs->uniform_noise));
-  if ((size_t)attrs->noise >= CROPLET_COUNT(noise_names))
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "noise must be 0, 1, 2 or 3, not %d", attrs->noise);
+// `noise` comes back set.
+static croplet_status load(const void *given, void *loaded, char *message) {
+  CROPLET_TRY(load_rows(&table, given, loaded, message));
+  croplet_glimpse_attrs *attrs = loaded;
   if (attrs->noise == CROPLET_NOISE_UNSET)
     attrs->noise = attrs->uniform_noise ? CROPLET_NOISE_UNIFORM : CROPLET_NOISE_GAUSSIAN;
   return CROPLET_OK;
 }
 
-croplet_status croplet_check_glimpse_attrs(croplet_context *ctx, const croplet_glimpse_attrs *attrs) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  croplet_glimpse_attrs loaded;
-  return croplet_load_glimpse_attrs(ctx, attrs, &loaded);
-}
-
-croplet_status croplet_parse_noise(croplet_context *ctx, const char *name, croplet_noise *noise) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  if (!noise) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "noise is null");
-  int index;
-  CROPLET_TRY(croplet_parse_choice(ctx, "noise", name, noise_names, CROPLET_COUNT(noise_names), &index));
-  *noise = (croplet_noise)index;
-  return CROPLET_OK;
-}
+void croplet_glimpse_attrs_init(croplet_glimpse_attrs *attrs, size_t size) { init_attrs(&table, attrs, size); }

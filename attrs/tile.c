@@ -1,25 +1,21 @@
-#include "attrs/tile.h"
+#include <croplet/tile.h>
 
-#include "attrs/attrs.h"
-#include "attrs/tensor.h"
+#include "table.h"
 
-static const croplet_tile_attrs defaults = {.struct_size = sizeof defaults, .axis = 1, .layout = CROPLET_NCHW};
+#define ROW(field) FIELD(croplet_tile_attrs, field)
 
-void croplet_tile_attrs_init(croplet_tile_attrs *attrs, size_t size) {
-  croplet_init_attrs(attrs, size, &defaults, sizeof defaults);
+static const croplet_attr rows[] = {
+    {ROW(axis), RANGE(INT32, INT32_MIN, INT32_MAX, "an integer"), .initial = 1,
+     .help = "The axis to repeat; negative ones count from the end"},
+    // Caffe gives it no default, so it starts outside its range.
+    {ROW(tiles), RANGE(INT32, 1, INT32_MAX, "set to 1 or more"), .help = "The number of copies, which has to be set"},
+    {ROW(layout), LAYOUTS, .initial = CROPLET_NCHW, .help = "With NHWC, the axis still counts as in NCHW"},
+};
+
+DEFINE_TABLE(croplet_tile_table, "tile", croplet_tile_attrs)
+
+static croplet_status load(const void *given, void *loaded, char *message) {
+  return load_rows(&table, given, loaded, message);
 }
 
-croplet_status croplet_load_tile_attrs(croplet_context *ctx, const croplet_tile_attrs *given,
-                                       croplet_tile_attrs *attrs) {
-  CROPLET_TRY(croplet_overlay_attrs(ctx, "tile", given, &defaults, sizeof defaults, attrs));
-  if (attrs->tiles < 1)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "tiles must be set to 1 or more, not %d", attrs->tiles);
-  return croplet_check_layout(ctx, attrs->layout);
-}
-
-croplet_status croplet_check_tile_attrs(croplet_context *ctx, const croplet_tile_attrs *attrs) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  croplet_tile_attrs loaded;
-  return croplet_load_tile_attrs(ctx, attrs, &loaded);
-}
+void croplet_tile_attrs_init(croplet_tile_attrs *attrs, size_t size) { init_attrs(&table, attrs, size); }

@@ -86,14 +86,14 @@ static croplet_caffe_fields unpack_fields(const layer *kind, const char *parsed,
 static croplet_status read_layer(const layer *kind, const void *defaults, const void *bytes, size_t size, void *attrs,
                                  croplet_caffe_fields *fields, char *message) {
   any_attrs updated;
-  TRY(copy_attrs(kind, attrs, &updated, message));
+  CROPLET_TRY(copy_attrs(kind, attrs, &updated, message));
   croplet_fn_arena arena = croplet_fn_parsing_arena(size);
   void *parsed;
   croplet_status status = croplet_fn_parse(&arena, kind->type, kind->name, bytes, size, &parsed, message);
   croplet_caffe_fields found = status == CROPLET_OK ? unpack_fields(kind, parsed, defaults, (char *)&updated) : 0;
   croplet_fn_release_arena(&arena);
-  TRY(status);
-  TRY(check_values(kind, &updated, message));
+  CROPLET_TRY(status);
+  CROPLET_TRY(check_values(kind, &updated, message));
   memcpy(attrs, &updated, kind->attrs_size);
   if (fields) *fields = found;
   return CROPLET_OK;
@@ -105,8 +105,8 @@ static croplet_status write_layer(const layer *kind, const void *defaults, const
                                   char *message) {
   if (!bytes || !size) return FAIL(message, CROPLET_INVALID_ARGUMENT, "%s is null", bytes ? "size" : "bytes");
   any_attrs values;
-  TRY(copy_attrs(kind, attrs, &values, message));
-  TRY(check_values(kind, &values, message));
+  CROPLET_TRY(copy_attrs(kind, attrs, &values, message));
+  CROPLET_TRY(check_values(kind, &values, message));
   for (unsigned i = 0; i < kind->type->n_fields; i++) {
     const ProtobufCFieldDescriptor *field = &kind->type->fields[i];
     const char *value = (const char *)&values + kind->attrs_offsets[i];

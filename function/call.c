@@ -55,19 +55,19 @@ static croplet_status measure_output(croplet_fn_call *call, const croplet_tf_ten
 
 static croplet_status allocate_output(croplet_fn_call *call, void **data) {
   value *output = call->output;
-  TRY(croplet_fn_acquire(call, output->tensor.size_bytes, &output->memory));
+  CROPLET_TRY(croplet_fn_acquire(call, output->tensor.size_bytes, &output->memory));
   output->owner = output;
   output->tensor.data = *data = output->memory;
   return CROPLET_OK;
 }
 
 croplet_status croplet_fn_new_output(croplet_fn_call *call, const croplet_tf_tensor *shaped, void **data) {
-  TRY(measure_output(call, shaped));
+  CROPLET_TRY(measure_output(call, shaped));
   return allocate_output(call, data);
 }
 
 croplet_status croplet_fn_output_in_place(croplet_fn_call *call, const croplet_tf_tensor *shaped, void **data) {
-  TRY(measure_output(call, shaped));
+  CROPLET_TRY(measure_output(call, shaped));
   value *output = call->output;
   for (size_t i = 0; i < call->step->input_count; i++) {
     const value *input = input_value(call, i);
@@ -117,7 +117,7 @@ static croplet_status check_argument(const croplet_tf_tensor *argument, int32_t 
                ? CROPLET_OK
                : FAIL(message, CROPLET_INVALID_ARGUMENT, "a string must have rank 0, not %d", argument->rank);
   croplet_tf_tensor measured = *argument;
-  TRY(croplet_fn_measure(&measured, message));
+  CROPLET_TRY(croplet_fn_measure(&measured, message));
   if (argument->size_bytes != measured.size_bytes)
     return FAIL(message, CROPLET_INVALID_ARGUMENT, "shape %s takes %zu bytes, but size_bytes is %zu",
                 croplet_fn_shape_text(argument).text, measured.size_bytes, argument->size_bytes);
@@ -168,7 +168,7 @@ static croplet_status hand_over(croplet_fn_call *call, const value *source, crop
     memory = owner->memory;
     owner->memory = NULL;
   } else {
-    TRY(croplet_fn_acquire(call, source->tensor.size_bytes, &memory));
+    CROPLET_TRY(croplet_fn_acquire(call, source->tensor.size_bytes, &memory));
     if (source->tensor.size_bytes) memcpy(memory, source->tensor.data, source->tensor.size_bytes);
   }
   *result = source->tensor;

@@ -51,7 +51,7 @@ static croplet_status check_count(compiler *c, size_t count, int limit, const ch
 static croplet_status keep_name(compiler *c, ProtobufCBinaryData text, const char *what, const char **name) {
   if (!text.len) return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "%s is missing", what);
   char *copy;
-  TRY(croplet_fn_copy_text(&c->program->arena, text, what, &copy, c->message));
+  CROPLET_TRY(croplet_fn_copy_text(&c->program->arena, text, what, &copy, c->message));
   *name = copy;
   return CROPLET_OK;
 }
@@ -63,9 +63,9 @@ static croplet_status blame(compiler *c, const symbol *node, croplet_status stat
 
 static croplet_status declare_node(compiler *c, const Croplet__Tf__NodeDef *node, symbol *declared) {
   declared->node = node;
-  TRY(keep_name(c, node->name, "a node's name", &declared->name));
+  CROPLET_TRY(keep_name(c, node->name, "a node's name", &declared->name));
   char *op;
-  TRY(croplet_fn_copy_text(c->scratch, node->op, "an op's name", &op, c->message));
+  CROPLET_TRY(croplet_fn_copy_text(c->scratch, node->op, "an op's name", &op, c->message));
   declared->op = croplet_fn_find_op(op);
   if (declared->op) return CROPLET_OK;
   croplet_fn_say(
@@ -105,9 +105,9 @@ static croplet_status declare_symbols(compiler *c) {
 
   // Nodes come first, since an unknown op explains a refusal better than the odd argument that goes with it.
   for (size_t i = 0; i < definition->n_node_def; i++)
-    TRY(declare_node(c, definition->node_def[i], &c->symbols[header->n_input_arg + i]));
-  TRY(read_parameters(c, header->input_arg, header->n_input_arg, "argument", &signature->arguments));
-  TRY(read_parameters(c, header->output_arg, header->n_output_arg, "result", &signature->results));
+    CROPLET_TRY(declare_node(c, definition->node_def[i], &c->symbols[header->n_input_arg + i]));
+  CROPLET_TRY(read_parameters(c, header->input_arg, header->n_input_arg, "argument", &signature->arguments));
+  CROPLET_TRY(read_parameters(c, header->output_arg, header->n_output_arg, "result", &signature->results));
   for (uint32_t i = 0; i < header->n_input_arg; i++) {
     c->symbols[i] = (symbol){.name = signature->arguments[i].name, .state = PLACED, .value = i};
     c->value_types[i] = signature->arguments[i].type;
@@ -134,7 +134,7 @@ static bool is_control_input(ProtobufCBinaryData reference) { return reference.l
 
 static croplet_status resolve(compiler *c, ProtobufCBinaryData reference, symbol **source) {
   char *text;
-  TRY(croplet_fn_copy_text(c->scratch, reference, "an input's name", &text, c->message));
+  CROPLET_TRY(croplet_fn_copy_text(c->scratch, reference, "an input's name", &text, c->message));
   bool control = is_control_input(reference);
   char *suffix = text + (control ? reference.len : strcspn(text, ":")), separator = *suffix;
   *suffix = '\0';
@@ -150,7 +150,7 @@ static croplet_status resolve(compiler *c, ProtobufCBinaryData reference, symbol
 static croplet_status resolve_inputs(compiler *c, symbol *node) {
   TAKE(c, c->scratch, node->dependencies, node->node->n_input);
   for (size_t i = 0; i < node->node->n_input; i++) {
-    TRY(resolve(c, node->node->input[i], &node->dependencies[i]));
+    CROPLET_TRY(resolve(c, node->node->input[i], &node->dependencies[i]));
     if (is_control_input(node->node->input[i])) continue;
     if (node->input_count++ != i)
       return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "input %zu comes after a control input", i + 1);
@@ -173,7 +173,7 @@ static croplet_status append_step(compiler *c, symbol *node) {
   step->input_count = node->input_count;
   step->dependency_count = (uint32_t)node->node->n_input;
   croplet_fn_node reader = {node->node, c->ctx, c->scratch, &program->arena, CROPLET_OK, c->message};
-  TRY(croplet_fn_prepare_step(&reader, c->value_types, step));
+  CROPLET_TRY(croplet_fn_prepare_step(&reader, c->value_types, step));
   c->value_types[node->value] = step->type;
   return CROPLET_OK;
 }
@@ -181,10 +181,10 @@ static croplet_status append_step(compiler *c, symbol *node) {
 // Appends `wanted` after all that it depends on: a depth-first search, with the chain of waiters as its stack.
 static croplet_status place(compiler *c, symbol *wanted) {
   for (symbol *node = wanted; node && node->state != PLACED;) {
-    if (node->state == UNSEEN) TRY(blame(c, node, resolve_inputs(c, node)));
+    if (node->state == UNSEEN) CROPLET_TRY(blame(c, node, resolve_inputs(c, node)));
     node->state = WAITING;
     if (node->visited_count == node->node->n_input) {
-      TRY(blame(c, node, append_step(c, node)));
+      CROPLET_TRY(blame(c, node, append_step(c, node)));
       node->state = PLACED;
       node = node->waiter;
       continue;
@@ -214,7 +214,7 @@ static croplet_status place_result(compiler *c, size_t index) {
   symbol *source;
   croplet_status status = find_result(c, result->name, &source);
   if (status != CROPLET_OK) return FAIL(c->message, status, "result \"%.64s\": %s", result->name, c->message);
-  TRY(place(c, source));
+  CROPLET_TRY(place(c, source));
   c->program->result_values[index] = source->value;
   if (c->value_types[source->value] == result->type) return CROPLET_OK;
   return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "result \"%.64s\" is declared %s, but is %s", result->name,
@@ -231,11 +231,11 @@ static croplet_status order_steps(compiler *c) {
   croplet_fn_program *program = c->program;
   TAKE(c, &program->arena, program->steps, c->definition->n_node_def);
   TAKE(c, &program->arena, program->result_values, program->signature.result_count);
-  for (size_t i = 0; i < program->signature.result_count; i++) TRY(place_result(c, i));
+  for (size_t i = 0; i < program->signature.result_count; i++) CROPLET_TRY(place_result(c, i));
 
   // Nodes that no result needs are checked like the others, but never run.
   size_t needed_count = program->step_count;
-  for (size_t i = 0; i < c->symbol_count; i++) TRY(place(c, &c->symbols[i]));
+  for (size_t i = 0; i < c->symbol_count; i++) CROPLET_TRY(place(c, &c->symbols[i]));
   program->step_count = needed_count;
 
   count_uses(program, program->result_values, program->signature.result_count);
@@ -248,14 +248,14 @@ static croplet_status compile(compiler *c) {
   const Croplet__Tf__OpDef *header = c->definition->signature;
   if (!header) return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "the function has no signature");
   const char **name = &c->program->signature.name;
-  TRY(keep_name(c, header->name, "the function's name", name));
+  CROPLET_TRY(keep_name(c, header->name, "the function's name", name));
   if (croplet_fn_find_op(*name))
     return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "the function's name, %s, is that of an op", *name);
-  TRY(check_count(c, c->definition->n_node_def, MAX_NODES, "nodes"));
-  TRY(check_count(c, header->n_input_arg, MAX_PARAMETERS, "arguments"));
-  TRY(check_count(c, header->n_output_arg, MAX_PARAMETERS, "results"));
-  TRY(check_count(c, c->definition->n_ret, MAX_PARAMETERS, "entries in ret"));
-  TRY(declare_symbols(c));
+  CROPLET_TRY(check_count(c, c->definition->n_node_def, MAX_NODES, "nodes"));
+  CROPLET_TRY(check_count(c, header->n_input_arg, MAX_PARAMETERS, "arguments"));
+  CROPLET_TRY(check_count(c, header->n_output_arg, MAX_PARAMETERS, "results"));
+  CROPLET_TRY(check_count(c, c->definition->n_ret, MAX_PARAMETERS, "entries in ret"));
+  CROPLET_TRY(declare_symbols(c));
   if (!header->n_output_arg) return FAIL(c->message, CROPLET_INVALID_ARGUMENT, "the function has no results");
   return order_steps(c);
 }

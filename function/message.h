@@ -4,13 +4,6 @@
 
 #include <croplet/function.h>
 
-// Returns from the calling function if `call` fails.
-#define TRY(call)                          \
-  do {                                     \
-    croplet_status tried = (call);         \
-    if (tried != CROPLET_OK) return tried; \
-  } while (0)
-
 // Writes the message, and has the value `status`.
 #define FAIL(message, status, ...) (croplet_fn_say(message, __VA_ARGS__), (croplet_status)(status))
 

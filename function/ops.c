@@ -61,7 +61,7 @@ static croplet_status check_input(croplet_fn_node *node, const int32_t *value_ty
                      : input && share_type(rule, rule_for(step->op, input - 1))
                          ? value_types[step->inputs[input - 1]]
                          : croplet_fn_type_attr(node, rule->type_attr, type);
-  TRY(node->status);
+  CROPLET_TRY(node->status);
   if (type != expected)
     return FAIL(node->message, CROPLET_INVALID_ARGUMENT, "input %zu must be %s, not %s", input + 1,
                 croplet_fn_type_of(expected)->name, name);
@@ -77,7 +77,7 @@ croplet_status croplet_fn_prepare_step(croplet_fn_node *node, const int32_t *val
   if (op->input_count != ONE_OR_MORE_INPUTS && step->input_count != (uint32_t)op->input_count)
     return FAIL(node->message, CROPLET_INVALID_ARGUMENT, "it has %u inputs, but the op takes %d", step->input_count,
                 op->input_count);
-  for (size_t input = 0; input < step->input_count; input++) TRY(check_input(node, value_types, step, input));
+  for (size_t input = 0; input < step->input_count; input++) CROPLET_TRY(check_input(node, value_types, step, input));
   if (step->input_count) step->type = value_types[step->inputs[0]];
 
   croplet_status status = op->prepare ? op->prepare(node, step) : CROPLET_OK;

@@ -80,7 +80,8 @@ static croplet_status insert(croplet_registry *registry, croplet_fn_program *pro
 static croplet_status compile_definition(croplet_fn_arena *arena, const char *expected, uint64_t context_id,
                                          const void *bytes, size_t size, croplet_fn_program **program, char *message) {
   void *definition;
-  TRY(croplet_fn_parse(arena, &croplet__tf__function_def__descriptor, expected, bytes, size, &definition, message));
+  CROPLET_TRY(
+      croplet_fn_parse(arena, &croplet__tf__function_def__descriptor, expected, bytes, size, &definition, message));
   return croplet_fn_compile(definition, context_id, arena, program, message);
 }
 
@@ -96,7 +97,7 @@ static croplet_status compile_either(croplet_fn_arena *arena, const void *bytes,
     croplet_fn_release_arena(arena);
     return compile_definition(arena, expected, 0, bytes, size, program, message);
   }
-  TRY(status);
+  CROPLET_TRY(status);
   const Croplet__Tf__RegisterFunctionRequest *request = parsed;
   if (!request->function_def)
     return FAIL(message, CROPLET_INVALID_ARGUMENT, "the message of %zu bytes holds no function", size);
@@ -114,7 +115,7 @@ static croplet_status add(croplet_registry *registry, const uint64_t *context_id
                               ? compile_definition(&arena, "FunctionDef", *context_id, bytes, size, &program, message)
                               : compile_either(&arena, bytes, size, &program, message);
   croplet_fn_release_arena(&arena);
-  TRY(status);
+  CROPLET_TRY(status);
 
   const croplet_fn_program *kept;
   pthread_rwlock_wrlock(&registry->lock);

@@ -1,3 +1,4 @@
+croplet_sources(BASELINE attrs_calls.c)
 add_subdirectory(core)
 add_subdirectory(glimpse)
 add_subdirectory(jpeg)

@@ -8,9 +8,9 @@ croplet_status croplet_fn_prepare_cast(croplet_fn_node *node, croplet_fn_step *s
   int32_t source = step->type;
   bool truncates = croplet_fn_bool_attr(node, "Truncate", false);
   step->type = croplet_fn_type_attr(node, "DstT", 0);
-  TRY(node->status);
+  CROPLET_TRY(node->status);
   if (!step->type) return FAIL(node->message, CROPLET_INVALID_ARGUMENT, "attribute DstT is missing");
-  TRY(croplet_fn_check_type(step->type, node->message));
+  CROPLET_TRY(croplet_fn_check_type(step->type, node->message));
   if (step->type == CROPLET_TF_STRING) return FAIL(node->message, CROPLET_UNSUPPORTED, "nothing casts to a string");
   bool loses_fraction_bits = FLOAT_TYPES >> source & FLOAT_TYPES >> step->type & 1 &&
                              croplet_tf_type_size(step->type) < croplet_tf_type_size(source);
@@ -24,7 +24,7 @@ croplet_status croplet_fn_cast(croplet_fn_call *call) {
   const croplet_tf_tensor *input = croplet_fn_input(call, 0);
   if (input->type == call->step->type) return croplet_fn_identity(call);
   void *output;
-  TRY(croplet_fn_new_output(call, input, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, input, &output));
   croplet_fn_convert(call->ctx, output, call->step->type, input->data, input->type, croplet_fn_element_count(input));
   return CROPLET_OK;
 }
@@ -32,9 +32,9 @@ croplet_status croplet_fn_cast(croplet_fn_call *call) {
 static croplet_status apply(croplet_fn_call *call, croplet_fn_operation operation) {
   const croplet_tf_tensor *x = croplet_fn_input(call, 0), *y = croplet_fn_input(call, 1);
   croplet_tf_tensor shaped;
-  TRY(croplet_fn_broadcast_shape(x, y, &shaped, call->message));
+  CROPLET_TRY(croplet_fn_broadcast_shape(x, y, &shaped, call->message));
   void *z;
-  TRY(croplet_fn_output_in_place(call, &shaped, &z));
+  CROPLET_TRY(croplet_fn_output_in_place(call, &shaped, &z));
   if (x->size_bytes && y->size_bytes)
     croplet_fn_broadcast(croplet_fn_loops_for(call->ctx), operation, x, y, &shaped, z);
   return CROPLET_OK;
@@ -58,6 +58,6 @@ static croplet_status check_integer_divisors(const croplet_tf_tensor *divisors, 
 croplet_status croplet_fn_floor_div(croplet_fn_call *call) {
   int32_t type = call->step->type;
   if (!(FLOAT_TYPES >> type & 1) && croplet_fn_input(call, 0)->size_bytes)
-    TRY(check_integer_divisors(croplet_fn_input(call, 1), call->message));
+    CROPLET_TRY(check_integer_divisors(croplet_fn_input(call, 1), call->message));
   return apply(call, type == CROPLET_TF_FLOAT16 ? FLOOR_DIVIDE_FLOAT16 : FLOOR_DIVIDE);
 }

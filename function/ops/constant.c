@@ -64,7 +64,7 @@ static void expand_list(const croplet_fn_node *node, value_list list, const crop
 }
 
 static croplet_status read_elements(croplet_fn_node *node, const tensor_proto *proto, croplet_tf_tensor *tensor) {
-  TRY(croplet_fn_measure(tensor, node->message));
+  CROPLET_TRY(croplet_fn_measure(tensor, node->message));
   ProtobufCBinaryData content = proto->tensor_content;
   value_list list = listed_values(proto);
   if (content.len && content.len != tensor->size_bytes)
@@ -90,11 +90,11 @@ static croplet_status read_elements(croplet_fn_node *node, const tensor_proto *p
 
 croplet_status croplet_fn_prepare_const(croplet_fn_node *node, croplet_fn_step *step) {
   const tensor_proto *proto = croplet_fn_tensor_attr(node, "value");
-  TRY(node->status);
+  CROPLET_TRY(node->status);
   if (!proto) return FAIL(node->message, CROPLET_INVALID_ARGUMENT, "attribute value is missing");
   step->type = croplet_fn_type_attr(node, "dtype", proto->dtype);
-  TRY(node->status);
-  TRY(croplet_fn_check_type(step->type, node->message));
+  CROPLET_TRY(node->status);
+  CROPLET_TRY(croplet_fn_check_type(step->type, node->message));
   if (proto->dtype != step->type)
     return FAIL(node->message, CROPLET_INVALID_ARGUMENT, "dtype is %s, but the value is %s",
                 croplet_tf_type_name(step->type), croplet_fn_type_of(proto->dtype)->name);
@@ -103,7 +103,7 @@ croplet_status croplet_fn_prepare_const(croplet_fn_node *node, croplet_fn_step *
   if (!tensor) return croplet_fn_arena_failure(node->permanent, node->message);
   step->constant = tensor;
   tensor->type = step->type;
-  TRY(read_shape(proto->tensor_shape, tensor, node->message));
+  CROPLET_TRY(read_shape(proto->tensor_shape, tensor, node->message));
   return tensor->type == CROPLET_TF_STRING ? read_string(node, proto, tensor) : read_elements(node, proto, tensor);
 }
 

@@ -13,7 +13,7 @@ croplet_status croplet_fn_prepare_decode(croplet_fn_node *node, croplet_fn_step 
   attrs->try_recover_truncated = croplet_fn_bool_attr(node, "try_recover_truncated", attrs->try_recover_truncated);
   attrs->acceptable_fraction = croplet_fn_float_attr(node, "acceptable_fraction", attrs->acceptable_fraction);
   croplet_dct_method method;
-  TRY(croplet_parse_dct_method(node->ctx, croplet_fn_string_attr(node, "dct_method", ""), &method));
+  CROPLET_TRY(croplet_parse_dct_method(node->ctx, croplet_fn_string_attr(node, "dct_method", ""), &method));
   attrs->dct_method = method;
   step->type = CROPLET_TF_UINT8;
   return croplet_check_jpeg_attrs(node->ctx, attrs);
@@ -22,18 +22,18 @@ croplet_status croplet_fn_prepare_decode(croplet_fn_node *node, croplet_fn_step 
 croplet_status croplet_fn_decode(croplet_fn_call *call) {
   const croplet_tf_tensor *file = croplet_fn_input(call, 0);
   const croplet_jpeg_attrs *attrs = &call->step->attrs.jpeg;
-  TRY(croplet_fn_expect_vector(call, 1, "crop_window", 4));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 1, "crop_window", 4));
   const int32_t *numbers = croplet_fn_input(call, 1)->data;
   croplet_window window = {numbers[0], numbers[1], numbers[2], numbers[3]}, whole = CROPLET_WHOLE_IMAGE;
   if (memcmp(&window, &whole, sizeof window) == 0)  // TensorFlow gives these numbers no such meaning
     return FAIL(call->message, CROPLET_BAD_WINDOW, "the window's height and width are %d", window.height);
 
   croplet_jpeg_info info;
-  TRY(croplet_read_jpeg_info(call->ctx, file->data, file->size_bytes, attrs, &info));
-  TRY(croplet_resolve_window(call->ctx, &info, &window));
+  CROPLET_TRY(croplet_read_jpeg_info(call->ctx, file->data, file->size_bytes, attrs, &info));
+  CROPLET_TRY(croplet_resolve_window(call->ctx, &info, &window));
   croplet_tf_tensor shaped = {.rank = 3, .shape = {window.height, window.width, info.channels}};
   croplet_image image = {.capacity = (size_t)window.height * window.width * info.channels};
-  TRY(croplet_fn_new_output(call, &shaped, &image.pixels));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &image.pixels));
   return croplet_decode_and_crop_jpeg(call->ctx, file->data, file->size_bytes, window, attrs, &image);
 }
 
@@ -47,9 +47,9 @@ croplet_status croplet_fn_prepare_jpeg_shape(croplet_fn_node *node, croplet_fn_s
 croplet_status croplet_fn_jpeg_shape(croplet_fn_call *call) {
   const croplet_tf_tensor *file = croplet_fn_input(call, 0);
   croplet_jpeg_info info;
-  TRY(croplet_read_jpeg_info(call->ctx, file->data, file->size_bytes, NULL, &info));
+  CROPLET_TRY(croplet_read_jpeg_info(call->ctx, file->data, file->size_bytes, NULL, &info));
   void *output;
-  TRY(croplet_fn_new_output(call, &(croplet_tf_tensor){.rank = 1, .shape = {3}}, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, &(croplet_tf_tensor){.rank = 1, .shape = {3}}, &output));
   int32_t shape[] = {info.file_height, info.file_width, info.file_components};
   croplet_fn_convert(call->ctx, output, call->step->type, shape, CROPLET_TF_INT32, 3);
   return CROPLET_OK;
@@ -62,7 +62,7 @@ croplet_status croplet_fn_prepare_glimpse(croplet_fn_node *node, croplet_fn_step
   attrs->normalized = croplet_fn_bool_attr(node, "normalized", attrs->normalized);
   attrs->uniform_noise = croplet_fn_bool_attr(node, "uniform_noise", attrs->uniform_noise);
   croplet_noise noise;
-  TRY(croplet_parse_noise(node->ctx, croplet_fn_string_attr(node, "noise", "uniform"), &noise));
+  CROPLET_TRY(croplet_parse_noise(node->ctx, croplet_fn_string_attr(node, "noise", "uniform"), &noise));
   attrs->noise = noise;
   return CROPLET_OK;
 }
@@ -73,8 +73,8 @@ typedef croplet_status glimpse_kernel(croplet_context *ctx, const croplet_glimps
 
 static croplet_status extract_glimpse(croplet_fn_call *call, glimpse_kernel *kernel) {
   const croplet_tf_tensor *images = croplet_fn_input(call, 0), *offsets = croplet_fn_input(call, 2);
-  TRY(croplet_fn_expect_rank(call, 0, "input", 4));
-  TRY(croplet_fn_expect_vector(call, 1, "size", 2));
+  CROPLET_TRY(croplet_fn_expect_rank(call, 0, "input", 4));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 1, "size", 2));
   if (offsets->rank != 2 || offsets->shape[1] != 2)
     return FAIL(call->message, CROPLET_INVALID_ARGUMENT, "offsets must have shape [batch, 2], not %s",
                 croplet_fn_shape_text(offsets).text);
@@ -89,9 +89,9 @@ static croplet_status extract_glimpse(croplet_fn_call *call, glimpse_kernel *ker
                                  .dtype = CROPLET_FLOAT32};
   croplet_glimpse_request request = {size[0], size[1], offsets->data, offsets->shape[0]};
   croplet_glimpse_output output = {0};
-  TRY(croplet_glimpse_output_size(call->ctx, &input, &request, &output.capacity));
+  CROPLET_TRY(croplet_glimpse_output_size(call->ctx, &input, &request, &output.capacity));
   croplet_tf_tensor shaped = {.rank = 4, .shape = {input.batch, size[0], size[1], input.channels}};
-  TRY(croplet_fn_new_output(call, &shaped, &output.pixels));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output.pixels));
   return kernel(call->ctx, &input, &request, &call->step->attrs.glimpse, &output);
 }
 
@@ -120,7 +120,7 @@ static croplet_status resize_any_type(croplet_fn_call *call, croplet_resize_inpu
 
   size_t count = croplet_fn_element_count(images);
   void *floats;
-  TRY(croplet_fn_acquire(call, count * sizeof(float), &floats));
+  CROPLET_TRY(croplet_fn_acquire(call, count * sizeof(float), &floats));
   croplet_fn_convert(call->ctx, floats, CROPLET_TF_FLOAT32, images->data, images->type, count);
   input.data = floats;
   croplet_status status = croplet_resize(call->ctx, input, attrs, output);
@@ -130,8 +130,8 @@ static croplet_status resize_any_type(croplet_fn_call *call, croplet_resize_inpu
 
 croplet_status croplet_fn_resize(croplet_fn_call *call) {
   const croplet_tf_tensor *images = croplet_fn_input(call, 0);
-  TRY(croplet_fn_expect_rank(call, 0, "images", 4));
-  TRY(croplet_fn_expect_vector(call, 1, "size", 2));
+  CROPLET_TRY(croplet_fn_expect_rank(call, 0, "images", 4));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 1, "size", 2));
   const int64_t *shape = images->shape;
   if (shape[1] > INT32_MAX || shape[2] > INT32_MAX || shape[3] > INT32_MAX)
     return FAIL(call->message, CROPLET_OVER_LIMIT, "an extent of shape %s overflows int32",
@@ -144,10 +144,10 @@ croplet_status croplet_fn_resize(croplet_fn_call *call) {
                                 .width = (int32_t)shape[2],
                                 .channels = (int32_t)shape[3]};
   croplet_resize_output output = {.height = size[0], .width = size[1]};
-  TRY(croplet_resize_output_size(call->ctx, input.count, size[0], size[1], input.channels, &call->step->attrs.resize,
-                                 &output.capacity));
+  CROPLET_TRY(croplet_resize_output_size(call->ctx, input.count, size[0], size[1], input.channels,
+                                         &call->step->attrs.resize, &output.capacity));
   croplet_tf_tensor shaped = {.rank = 4, .shape = {shape[0], size[0], size[1], shape[3]}};
-  TRY(croplet_fn_new_output(call, &shaped, &output.data));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output.data));
   return resize_any_type(call, input, output);
 }
 
@@ -163,7 +163,7 @@ croplet_status croplet_fn_prepare_lrn(croplet_fn_node *node, croplet_fn_step *st
 croplet_status croplet_fn_lrn(croplet_fn_call *call) {
   const croplet_tf_tensor *tensor = croplet_fn_input(call, 0);
   void *output;
-  TRY(croplet_fn_new_output(call, tensor, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, tensor, &output));
   croplet_lrn_input input = {tensor->data, tensor->size_bytes, tensor->shape, tensor->rank};
   return croplet_lrn(call->ctx, &input, &call->step->attrs.lrn, output, tensor->size_bytes);
 }

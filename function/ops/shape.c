@@ -33,7 +33,7 @@ croplet_status croplet_fn_expand_dims(croplet_fn_call *call) {
                 croplet_fn_shape_text(dim).text);
   croplet_tf_tensor shaped = *croplet_fn_input(call, 0);
   int64_t axis = croplet_fn_index_at(dim, 0);
-  TRY(insert_axis(&shaped, &axis, 1, call->message));
+  CROPLET_TRY(insert_axis(&shaped, &axis, 1, call->message));
   croplet_fn_reshape_input(call, &shaped);
   return CROPLET_OK;
 }
@@ -88,9 +88,9 @@ croplet_status croplet_fn_pack(croplet_fn_call *call) {
   }
   croplet_tf_tensor shaped = *first;
   int64_t axis = call->step->attrs.axis;
-  TRY(insert_axis(&shaped, &axis, count, call->message));
+  CROPLET_TRY(insert_axis(&shaped, &axis, count, call->message));
   void *output;
-  TRY(croplet_fn_new_output(call, &shaped, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output));
   if (!first->size_bytes) return CROPLET_OK;
 
   // The inputs take turns, each with a run of all that lies inside the new axis.
@@ -105,7 +105,7 @@ croplet_status croplet_fn_pack(croplet_fn_call *call) {
 croplet_status croplet_fn_tile(croplet_fn_call *call) {
   const croplet_tf_tensor *tensor = croplet_fn_input(call, 0);
   size_t rank = tensor->rank;
-  TRY(croplet_fn_expect_vector(call, 1, "multiples", tensor->rank));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 1, "multiples", tensor->rank));
   int64_t multiples[CROPLET_TF_MAX_RANK];
   for (size_t axis = 0; axis < rank; axis++) multiples[axis] = croplet_fn_index_at(croplet_fn_input(call, 1), axis);
 
@@ -113,8 +113,8 @@ croplet_status croplet_fn_tile(croplet_fn_call *call) {
                               rank};
   croplet_tf_tensor shaped = {.rank = tensor->rank};
   size_t bytes;
-  TRY(croplet_tile_multiples_output_shape(call->ctx, &input, multiples, rank, shaped.shape, &bytes));
+  CROPLET_TRY(croplet_tile_multiples_output_shape(call->ctx, &input, multiples, rank, shaped.shape, &bytes));
   void *output;
-  TRY(croplet_fn_new_output(call, &shaped, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output));
   return croplet_tile_multiples(call->ctx, &input, multiples, rank, output, bytes);
 }

@@ -47,7 +47,7 @@ static croplet_status take_whole_axes(slice *s, int count) {
   while (count--) {
     int64_t extent = s->input->shape[s->taken_axes];
     walk_axis(s, 0, extent, 1);
-    TRY(add_output_axis(s, extent));
+    CROPLET_TRY(add_output_axis(s, extent));
   }
   return CROPLET_OK;
 }
@@ -93,10 +93,10 @@ static croplet_status take_entry(slice *s, const croplet_fn_call *call, int entr
 }
 
 static croplet_status plan_slice(slice *s, croplet_fn_call *call) {
-  TRY(croplet_fn_expect_rank(call, 1, "begin", 1));
+  CROPLET_TRY(croplet_fn_expect_rank(call, 1, "begin", 1));
   int64_t entries = croplet_fn_input(call, 1)->shape[0];
-  TRY(croplet_fn_expect_vector(call, 2, "end", entries));
-  TRY(croplet_fn_expect_vector(call, 3, "strides", entries));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 2, "end", entries));
+  CROPLET_TRY(croplet_fn_expect_vector(call, 3, "strides", entries));
   if (entries > MAX_ENTRIES)
     return FAIL(s->message, CROPLET_INVALID_ARGUMENT, "the index has %" PRId64 " entries; the limit is %d", entries,
                 MAX_ENTRIES);
@@ -113,14 +113,14 @@ static croplet_status plan_slice(slice *s, croplet_fn_call *call) {
     s->input_strides[axis] = stride;
     stride *= s->input->shape[axis];
   }
-  for (int entry = 0; entry < entries; entry++) TRY(take_entry(s, call, entry, rank - named_axes));
+  for (int entry = 0; entry < entries; entry++) CROPLET_TRY(take_entry(s, call, entry, rank - named_axes));
   return take_whole_axes(s, rank - s->taken_axes);
 }
 
 croplet_status croplet_fn_strided_slice(croplet_fn_call *call) {
   const croplet_tf_tensor *input = croplet_fn_input(call, 0);
   slice s = {.input = input, .message = call->message};
-  TRY(plan_slice(&s, call));
+  CROPLET_TRY(plan_slice(&s, call));
 
   bool unchanged = true, empty = false;
   for (int axis = 0; axis < input->rank; axis++) {
@@ -132,7 +132,7 @@ croplet_status croplet_fn_strided_slice(croplet_fn_call *call) {
     return CROPLET_OK;
   }
   void *output;
-  TRY(croplet_fn_new_output(call, &s.shaped, &output));
+  CROPLET_TRY(croplet_fn_new_output(call, &s.shaped, &output));
   if (empty) return CROPLET_OK;
   size_t element_size = croplet_tf_type_size(input->type);
   croplet_fn_pack_destination(s.axes, input->rank, element_size);

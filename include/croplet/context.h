@@ -25,6 +25,13 @@ typedef enum croplet_status {
   CROPLET_OUT_OF_MEMORY = 8
 } croplet_status;
 
+// If `call` fails, returns its status from the calling function.
+#define CROPLET_TRY(call)                                  \
+  do {                                                     \
+    croplet_status croplet_tried = (call);                 \
+    if (croplet_tried != CROPLET_OK) return croplet_tried; \
+  } while (0)
+
 // Room for any message, with its terminator.
 #define CROPLET_MESSAGE_SIZE 256
 

@@ -2,6 +2,7 @@
 #ifndef CROPLET_CROPLET_H
 #define CROPLET_CROPLET_H
 
+#include <croplet/attrs.h>
 #include <croplet/context.h>
 #include <croplet/glimpse.h>
 #include <croplet/jpeg.h>

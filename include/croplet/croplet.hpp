@@ -25,7 +25,7 @@ inline Context MakeContext(int threads = 1) { return Context(croplet_context_cre
 namespace internal {
 
 // Every op's Attrs is its C struct, starting from the defaults. A setter returns a changed copy.
-template <typename Struct, void (*init)(Struct *, size_t)>
+template <typename Struct, void (*init)(Struct *, size_t), const croplet_attr_table *(*table)()>
 struct Attrs : Struct {
   using Base = Attrs;
 
@@ -36,13 +36,12 @@ struct Attrs : Struct {
   const Struct *get() const { return this; }
 
  protected:
-  // An unknown name becomes -1, which every call refuses. The croplet_parse functions give a fuller message.
-  template <typename Enum>
-  Struct Named(int32_t Struct::*field, croplet_status (*parse)(croplet_context *, const char *, Enum *),
-               const char *name) const {
+  // An unknown name becomes -1, which every call refuses. croplet_parse_choice gives a fuller message.
+  Struct Named(const char *attribute, const char *name) const {
     Struct changed = *this;
-    Enum value{};
-    changed.*field = parse(MakeContext().get(), name, &value) == CROPLET_OK ? static_cast<int32_t>(value) : -1;
+    const croplet_attr *attr = croplet_find_attr(table(), attribute);
+    auto *field = static_cast<int32_t *>(croplet_attr_field(attr, &changed));
+    if (croplet_parse_choice(attr, name, field, nullptr) != CROPLET_OK) *field = -1;
     return changed;
   }
 };
@@ -50,7 +49,7 @@ struct Attrs : Struct {
 }  // namespace internal
 
 struct DecodeAndCropJpeg {
-  struct Attrs : internal::Attrs<croplet_jpeg_attrs, croplet_jpeg_attrs_init> {
+  struct Attrs : internal::Attrs<croplet_jpeg_attrs, croplet_jpeg_attrs_init, croplet_jpeg_table> {
     using Base::Base;
     [[nodiscard]] Attrs Channels(int32_t value) const { return croplet_jpeg_with_channels(*this, value); }
     [[nodiscard]] Attrs Ratio(int32_t value) const { return croplet_jpeg_with_ratio(*this, value); }
@@ -62,9 +61,7 @@ struct DecodeAndCropJpeg {
       return croplet_jpeg_with_acceptable_fraction(*this, value);
     }
     [[nodiscard]] Attrs DctMethod(croplet_dct_method value) const { return croplet_jpeg_with_dct_method(*this, value); }
-    [[nodiscard]] Attrs DctMethod(const char *name) const {
-      return Named(&Attrs::dct_method, croplet_parse_dct_method, name);
-    }
+    [[nodiscard]] Attrs DctMethod(const char *name) const { return Named("dct_method", name); }
     [[nodiscard]] Attrs TolerateDamage(bool value) const { return croplet_jpeg_with_tolerate_damage(*this, value); }
     [[nodiscard]] Attrs Bgr(bool value) const { return croplet_jpeg_with_bgr(*this, value); }
     [[nodiscard]] Attrs ApplyOrientation(bool value) const { return croplet_jpeg_with_apply_orientation(*this, value); }
@@ -72,20 +69,20 @@ struct DecodeAndCropJpeg {
 };
 
 struct ExtractGlimpse {
-  struct Attrs : internal::Attrs<croplet_glimpse_attrs, croplet_glimpse_attrs_init> {
+  struct Attrs : internal::Attrs<croplet_glimpse_attrs, croplet_glimpse_attrs_init, croplet_glimpse_table> {
     using Base::Base;
     [[nodiscard]] Attrs Centered(bool value) const { return croplet_glimpse_with_centered(*this, value); }
     [[nodiscard]] Attrs Normalized(bool value) const { return croplet_glimpse_with_normalized(*this, value); }
     [[nodiscard]] Attrs UniformNoise(bool value) const { return croplet_glimpse_with_uniform_noise(*this, value); }
     [[nodiscard]] Attrs Noise(croplet_noise value) const { return croplet_glimpse_with_noise(*this, value); }
-    [[nodiscard]] Attrs Noise(const char *name) const { return Named(&Attrs::noise, croplet_parse_noise, name); }
+    [[nodiscard]] Attrs Noise(const char *name) const { return Named("noise", name); }
     [[nodiscard]] Attrs Seed(uint64_t value) const { return croplet_glimpse_with_seed(*this, value); }
   };
 };
 using ExtractGlimpseV2 = ExtractGlimpse;
 
 struct Resize {
-  struct Attrs : internal::Attrs<croplet_resize_attrs, croplet_resize_attrs_init> {
+  struct Attrs : internal::Attrs<croplet_resize_attrs, croplet_resize_attrs_init, croplet_resize_table> {
     using Base::Base;
     [[nodiscard]] Attrs Antialias(bool value) const { return croplet_resize_with_antialias(*this, value); }
     [[nodiscard]] Attrs HalfPixelCenters(bool value) const {
@@ -94,9 +91,9 @@ struct Resize {
     [[nodiscard]] Attrs AlignCorners(bool value) const { return croplet_resize_with_align_corners(*this, value); }
     [[nodiscard]] Attrs AutoRatio(bool value) const { return croplet_resize_with_auto_ratio(*this, value); }
     [[nodiscard]] Attrs Layout(croplet_layout value) const { return croplet_resize_with_layout(*this, value); }
-    [[nodiscard]] Attrs Layout(const char *name) const { return Named(&Attrs::layout, croplet_parse_layout, name); }
+    [[nodiscard]] Attrs Layout(const char *name) const { return Named("layout", name); }
     [[nodiscard]] Attrs Dtype(croplet_dtype value) const { return croplet_resize_with_dtype(*this, value); }
-    [[nodiscard]] Attrs Dtype(const char *name) const { return Named(&Attrs::dtype, croplet_parse_dtype, name); }
+    [[nodiscard]] Attrs Dtype(const char *name) const { return Named("dtype", name); }
     [[nodiscard]] Attrs Scale(float value) const { return croplet_resize_with_scale(*this, value); }
     [[nodiscard]] Attrs Mean(float first, float second, float third) const {
       return croplet_resize_with_mean(*this, first, second, third);
@@ -109,7 +106,8 @@ struct Resize {
 using DecodeCropResize = Resize;
 
 struct RandomWindow {
-  struct Attrs : internal::Attrs<croplet_random_window_attrs, croplet_random_window_attrs_init> {
+  struct Attrs
+      : internal::Attrs<croplet_random_window_attrs, croplet_random_window_attrs_init, croplet_random_window_table> {
     using Base::Base;
     [[nodiscard]] Attrs MinArea(float value) const { return croplet_random_window_with_min_area(*this, value); }
     [[nodiscard]] Attrs MaxArea(float value) const { return croplet_random_window_with_max_area(*this, value); }
@@ -119,17 +117,17 @@ struct RandomWindow {
 };
 
 struct Tile {
-  struct Attrs : internal::Attrs<croplet_tile_attrs, croplet_tile_attrs_init> {
+  struct Attrs : internal::Attrs<croplet_tile_attrs, croplet_tile_attrs_init, croplet_tile_table> {
     using Base::Base;
     [[nodiscard]] Attrs Axis(int32_t value) const { return croplet_tile_with_axis(*this, value); }
     [[nodiscard]] Attrs Tiles(int32_t value) const { return croplet_tile_with_tiles(*this, value); }
     [[nodiscard]] Attrs Layout(croplet_layout value) const { return croplet_tile_with_layout(*this, value); }
-    [[nodiscard]] Attrs Layout(const char *name) const { return Named(&Attrs::layout, croplet_parse_layout, name); }
+    [[nodiscard]] Attrs Layout(const char *name) const { return Named("layout", name); }
   };
 };
 
 struct LRN {
-  struct Attrs : internal::Attrs<croplet_lrn_attrs, croplet_lrn_attrs_init> {
+  struct Attrs : internal::Attrs<croplet_lrn_attrs, croplet_lrn_attrs_init, croplet_lrn_table> {
     using Base::Base;
     [[nodiscard]] Attrs LocalSize(int32_t value) const { return croplet_lrn_with_local_size(*this, value); }
     [[nodiscard]] Attrs Alpha(float value) const { return croplet_lrn_with_alpha(*this, value); }
@@ -138,13 +136,11 @@ struct LRN {
     [[nodiscard]] Attrs NormRegion(croplet_norm_region value) const {
       return croplet_lrn_with_norm_region(*this, value);
     }
-    [[nodiscard]] Attrs NormRegion(const char *name) const {
-      return Named(&Attrs::norm_region, croplet_parse_norm_region, name);
-    }
+    [[nodiscard]] Attrs NormRegion(const char *name) const { return Named("norm_region", name); }
     [[nodiscard]] Attrs Engine(croplet_lrn_engine value) const { return croplet_lrn_with_engine(*this, value); }
-    [[nodiscard]] Attrs Engine(const char *name) const { return Named(&Attrs::engine, croplet_parse_lrn_engine, name); }
+    [[nodiscard]] Attrs Engine(const char *name) const { return Named("engine", name); }
     [[nodiscard]] Attrs Layout(croplet_layout value) const { return croplet_lrn_with_layout(*this, value); }
-    [[nodiscard]] Attrs Layout(const char *name) const { return Named(&Attrs::layout, croplet_parse_layout, name); }
+    [[nodiscard]] Attrs Layout(const char *name) const { return Named("layout", name); }
   };
 };
 

@@ -2,7 +2,7 @@
 #ifndef CROPLET_GLIMPSE_H
 #define CROPLET_GLIMPSE_H
 
-#include <croplet/context.h>
+#include <croplet/attrs.h>
 #include <croplet/jpeg.h>
 #include <croplet/tensor.h>
 
@@ -37,28 +37,14 @@ static inline croplet_glimpse_attrs croplet_glimpse_defaults(void) {
   return attrs;
 }
 
-static inline croplet_glimpse_attrs croplet_glimpse_with_centered(croplet_glimpse_attrs attrs, bool value) {
-  attrs.centered = value;
-  return attrs;
-}
-static inline croplet_glimpse_attrs croplet_glimpse_with_normalized(croplet_glimpse_attrs attrs, bool value) {
-  attrs.normalized = value;
-  return attrs;
-}
-static inline croplet_glimpse_attrs croplet_glimpse_with_uniform_noise(croplet_glimpse_attrs attrs, bool value) {
-  attrs.uniform_noise = value;
-  return attrs;
-}
-static inline croplet_glimpse_attrs croplet_glimpse_with_noise(croplet_glimpse_attrs attrs, croplet_noise value) {
-  attrs.noise = value;
-  return attrs;
-}
-static inline croplet_glimpse_attrs croplet_glimpse_with_seed(croplet_glimpse_attrs attrs, uint64_t value) {
-  attrs.seed = value;
-  return attrs;
-}
+CROPLET_SETTER(croplet_glimpse_with_centered, croplet_glimpse_attrs, bool, centered)
+CROPLET_SETTER(croplet_glimpse_with_normalized, croplet_glimpse_attrs, bool, normalized)
+CROPLET_SETTER(croplet_glimpse_with_uniform_noise, croplet_glimpse_attrs, bool, uniform_noise)
+CROPLET_SETTER(croplet_glimpse_with_noise, croplet_glimpse_attrs, croplet_noise, noise)
+CROPLET_SETTER(croplet_glimpse_with_seed, croplet_glimpse_attrs, uint64_t, seed)
 
-// Reads TensorFlow's attribute string: "", "uniform", "gaussian" or "zero".
+// Reads TensorFlow's attribute string: "", "uniform", "gaussian" or "zero". `ctx` only receives the message, and may be
+// NULL.
 CROPLET_API croplet_status croplet_parse_noise(croplet_context *ctx, const char *name, croplet_noise *noise);
 
 // Checks attrs as every call that takes them does.

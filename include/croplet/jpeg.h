@@ -2,7 +2,7 @@
 #ifndef CROPLET_JPEG_H
 #define CROPLET_JPEG_H
 
-#include <croplet/context.h>
+#include <croplet/attrs.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,44 +37,18 @@ static inline croplet_jpeg_attrs croplet_jpeg_defaults(void) {
   return attrs;
 }
 
-static inline croplet_jpeg_attrs croplet_jpeg_with_channels(croplet_jpeg_attrs attrs, int32_t value) {
-  attrs.channels = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_ratio(croplet_jpeg_attrs attrs, int32_t value) {
-  attrs.ratio = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_fancy_upscaling(croplet_jpeg_attrs attrs, bool value) {
-  attrs.fancy_upscaling = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_try_recover_truncated(croplet_jpeg_attrs attrs, bool value) {
-  attrs.try_recover_truncated = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_acceptable_fraction(croplet_jpeg_attrs attrs, float value) {
-  attrs.acceptable_fraction = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_dct_method(croplet_jpeg_attrs attrs, croplet_dct_method value) {
-  attrs.dct_method = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_tolerate_damage(croplet_jpeg_attrs attrs, bool value) {
-  attrs.tolerate_damage = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_bgr(croplet_jpeg_attrs attrs, bool value) {
-  attrs.bgr = value;
-  return attrs;
-}
-static inline croplet_jpeg_attrs croplet_jpeg_with_apply_orientation(croplet_jpeg_attrs attrs, bool value) {
-  attrs.apply_orientation = value;
-  return attrs;
-}
+CROPLET_SETTER(croplet_jpeg_with_channels, croplet_jpeg_attrs, int32_t, channels)
+CROPLET_SETTER(croplet_jpeg_with_ratio, croplet_jpeg_attrs, int32_t, ratio)
+CROPLET_SETTER(croplet_jpeg_with_fancy_upscaling, croplet_jpeg_attrs, bool, fancy_upscaling)
+CROPLET_SETTER(croplet_jpeg_with_try_recover_truncated, croplet_jpeg_attrs, bool, try_recover_truncated)
+CROPLET_SETTER(croplet_jpeg_with_acceptable_fraction, croplet_jpeg_attrs, float, acceptable_fraction)
+CROPLET_SETTER(croplet_jpeg_with_dct_method, croplet_jpeg_attrs, croplet_dct_method, dct_method)
+CROPLET_SETTER(croplet_jpeg_with_tolerate_damage, croplet_jpeg_attrs, bool, tolerate_damage)
+CROPLET_SETTER(croplet_jpeg_with_bgr, croplet_jpeg_attrs, bool, bgr)
+CROPLET_SETTER(croplet_jpeg_with_apply_orientation, croplet_jpeg_attrs, bool, apply_orientation)
 
-// Reads TensorFlow's attribute string: "", "INTEGER_FAST" or "INTEGER_ACCURATE".
+// Reads TensorFlow's attribute string: "", "INTEGER_FAST" or "INTEGER_ACCURATE". `ctx` only receives the message, and
+// may be NULL.
 CROPLET_API croplet_status croplet_parse_dct_method(croplet_context *ctx, const char *name, croplet_dct_method *method);
 
 // Checks attrs as every call that takes them does.

@@ -5,7 +5,7 @@
 #ifndef CROPLET_LRN_H
 #define CROPLET_LRN_H
 
-#include <croplet/context.h>
+#include <croplet/attrs.h>
 #include <croplet/tensor.h>
 
 #ifdef __cplusplus
@@ -42,36 +42,16 @@ static inline croplet_lrn_attrs croplet_lrn_defaults(void) {
   return attrs;
 }
 
-static inline croplet_lrn_attrs croplet_lrn_with_local_size(croplet_lrn_attrs attrs, int32_t value) {
-  attrs.local_size = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_alpha(croplet_lrn_attrs attrs, float value) {
-  attrs.alpha = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_beta(croplet_lrn_attrs attrs, float value) {
-  attrs.beta = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_k(croplet_lrn_attrs attrs, float value) {
-  attrs.k = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_norm_region(croplet_lrn_attrs attrs, croplet_norm_region value) {
-  attrs.norm_region = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_engine(croplet_lrn_attrs attrs, croplet_lrn_engine value) {
-  attrs.engine = value;
-  return attrs;
-}
-static inline croplet_lrn_attrs croplet_lrn_with_layout(croplet_lrn_attrs attrs, croplet_layout value) {
-  attrs.layout = value;
-  return attrs;
-}
+CROPLET_SETTER(croplet_lrn_with_local_size, croplet_lrn_attrs, int32_t, local_size)
+CROPLET_SETTER(croplet_lrn_with_alpha, croplet_lrn_attrs, float, alpha)
+CROPLET_SETTER(croplet_lrn_with_beta, croplet_lrn_attrs, float, beta)
+CROPLET_SETTER(croplet_lrn_with_k, croplet_lrn_attrs, float, k)
+CROPLET_SETTER(croplet_lrn_with_norm_region, croplet_lrn_attrs, croplet_norm_region, norm_region)
+CROPLET_SETTER(croplet_lrn_with_engine, croplet_lrn_attrs, croplet_lrn_engine, engine)
+CROPLET_SETTER(croplet_lrn_with_layout, croplet_lrn_attrs, croplet_layout, layout)
 
-// Reads Caffe's names: "ACROSS_CHANNELS" or "WITHIN_CHANNEL"; "DEFAULT", "CAFFE" or "CUDNN".
+// Reads Caffe's names: "ACROSS_CHANNELS" or "WITHIN_CHANNEL"; "DEFAULT", "CAFFE" or "CUDNN". `ctx` only receives the
+// message, and may be NULL.
 CROPLET_API croplet_status croplet_parse_norm_region(croplet_context *ctx, const char *name,
                                                      croplet_norm_region *region);
 CROPLET_API croplet_status croplet_parse_lrn_engine(croplet_context *ctx, const char *name, croplet_lrn_engine *engine);

@@ -34,43 +34,22 @@ static inline croplet_resize_attrs croplet_resize_defaults(void) {
   return attrs;
 }
 
-static inline croplet_resize_attrs croplet_resize_with_antialias(croplet_resize_attrs attrs, bool value) {
-  attrs.antialias = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_half_pixel_centers(croplet_resize_attrs attrs, bool value) {
-  attrs.half_pixel_centers = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_align_corners(croplet_resize_attrs attrs, bool value) {
-  attrs.align_corners = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_auto_ratio(croplet_resize_attrs attrs, bool value) {
-  attrs.auto_ratio = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_layout(croplet_resize_attrs attrs, croplet_layout value) {
-  attrs.layout = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_dtype(croplet_resize_attrs attrs, croplet_dtype value) {
-  attrs.dtype = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_scale(croplet_resize_attrs attrs, float value) {
-  attrs.scale = value;
-  return attrs;
-}
-static inline croplet_resize_attrs croplet_resize_with_mean(croplet_resize_attrs attrs, float first, float second,
-                                                            float third) {
+CROPLET_SETTER(croplet_resize_with_antialias, croplet_resize_attrs, bool, antialias)
+CROPLET_SETTER(croplet_resize_with_half_pixel_centers, croplet_resize_attrs, bool, half_pixel_centers)
+CROPLET_SETTER(croplet_resize_with_align_corners, croplet_resize_attrs, bool, align_corners)
+CROPLET_SETTER(croplet_resize_with_auto_ratio, croplet_resize_attrs, bool, auto_ratio)
+CROPLET_SETTER(croplet_resize_with_layout, croplet_resize_attrs, croplet_layout, layout)
+CROPLET_SETTER(croplet_resize_with_dtype, croplet_resize_attrs, croplet_dtype, dtype)
+CROPLET_SETTER(croplet_resize_with_scale, croplet_resize_attrs, float, scale)
+CROPLET_SETTER_RESULT(croplet_resize_attrs)
+croplet_resize_with_mean(croplet_resize_attrs attrs, float first, float second, float third) {
   attrs.mean[0] = first;
   attrs.mean[1] = second;
   attrs.mean[2] = third;
   return attrs;
 }
-static inline croplet_resize_attrs croplet_resize_with_stddev(croplet_resize_attrs attrs, float first, float second,
-                                                              float third) {
+CROPLET_SETTER_RESULT(croplet_resize_attrs)
+croplet_resize_with_stddev(croplet_resize_attrs attrs, float first, float second, float third) {
   attrs.stddev[0] = first;
   attrs.stddev[1] = second;
   attrs.stddev[2] = third;

@@ -26,10 +26,10 @@ typedef struct croplet_shape_text {
 // A shape for a message, such as "[8, 224, 224, 3]". One that is too long for that ends in ", ...]".
 CROPLET_API croplet_shape_text croplet_describe_shape(const int64_t *shape, size_t rank);
 
-// Reads "float32", "uint8" or "float16".
+// Reads "float32", "uint8" or "float16". `ctx` only receives the message, and may be NULL.
 CROPLET_API croplet_status croplet_parse_dtype(croplet_context *ctx, const char *name, croplet_dtype *dtype);
 
-// Reads "NHWC" or "NCHW".
+// Reads "NHWC" or "NCHW", in the same way.
 CROPLET_API croplet_status croplet_parse_layout(croplet_context *ctx, const char *name, croplet_layout *layout);
 
 #ifdef __cplusplus

@@ -3,7 +3,7 @@
 #ifndef CROPLET_TILE_H
 #define CROPLET_TILE_H
 
-#include <croplet/context.h>
+#include <croplet/attrs.h>
 #include <croplet/tensor.h>
 
 #ifdef __cplusplus
@@ -30,18 +30,9 @@ static inline croplet_tile_attrs croplet_tile_defaults(void) {
   return attrs;
 }
 
-static inline croplet_tile_attrs croplet_tile_with_axis(croplet_tile_attrs attrs, int32_t value) {
-  attrs.axis = value;
-  return attrs;
-}
-static inline croplet_tile_attrs croplet_tile_with_tiles(croplet_tile_attrs attrs, int32_t value) {
-  attrs.tiles = value;
-  return attrs;
-}
-static inline croplet_tile_attrs croplet_tile_with_layout(croplet_tile_attrs attrs, croplet_layout value) {
-  attrs.layout = value;
-  return attrs;
-}
+CROPLET_SETTER(croplet_tile_with_axis, croplet_tile_attrs, int32_t, axis)
+CROPLET_SETTER(croplet_tile_with_tiles, croplet_tile_attrs, int32_t, tiles)
+CROPLET_SETTER(croplet_tile_with_layout, croplet_tile_attrs, croplet_layout, layout)
 
 // Checks attrs as every call that takes them does.
 CROPLET_API croplet_status croplet_check_tile_attrs(croplet_context *ctx, const croplet_tile_attrs *attrs);

@@ -31,26 +31,10 @@ static inline croplet_random_window_attrs croplet_random_window_defaults(void) {
   return attrs;
 }
 
-static inline croplet_random_window_attrs croplet_random_window_with_min_area(croplet_random_window_attrs attrs,
-                                                                              float value) {
-  attrs.min_area = value;
-  return attrs;
-}
-static inline croplet_random_window_attrs croplet_random_window_with_max_area(croplet_random_window_attrs attrs,
-                                                                              float value) {
-  attrs.max_area = value;
-  return attrs;
-}
-static inline croplet_random_window_attrs croplet_random_window_with_min_aspect(croplet_random_window_attrs attrs,
-                                                                                float value) {
-  attrs.min_aspect = value;
-  return attrs;
-}
-static inline croplet_random_window_attrs croplet_random_window_with_max_aspect(croplet_random_window_attrs attrs,
-                                                                                float value) {
-  attrs.max_aspect = value;
-  return attrs;
-}
+CROPLET_SETTER(croplet_random_window_with_min_area, croplet_random_window_attrs, float, min_area)
+CROPLET_SETTER(croplet_random_window_with_max_area, croplet_random_window_attrs, float, max_area)
+CROPLET_SETTER(croplet_random_window_with_min_aspect, croplet_random_window_attrs, float, min_aspect)
+CROPLET_SETTER(croplet_random_window_with_max_aspect, croplet_random_window_attrs, float, max_aspect)
 
 // Window number `index` of the sequence that `seed` names, distributed as in torchvision's RandomResizedCrop. It
 // depends on the arguments alone, so an epoch as the seed and a sample's number as the index repeat in any order, on

@@ -6,11 +6,14 @@
 
 #include "core/parallel.h"
 
-static const croplet_limits default_limits = {
-    .max_pixels = UINT64_C(1) << 29, .max_scans = 256, .max_memory_bytes = UINT64_C(1) << 31};
+static croplet_limits default_limits(void) {
+  croplet_limits limits;
+  croplet_default_attrs(croplet_limits_table(), &limits);
+  return limits;
+}
 
 void croplet_context_init(croplet_context *ctx, croplet_isa isa) {
-  *ctx = (croplet_context){.isa = isa, .limits = default_limits, .threads = 1};
+  *ctx = (croplet_context){.isa = isa, .limits = default_limits(), .threads = 1};
 }
 
 croplet_context *croplet_context_create(int threads) {
@@ -50,6 +53,13 @@ croplet_status croplet_fail(croplet_context *ctx, croplet_status status, const c
   return ctx->status = status;
 }
 
+croplet_status croplet_load_attrs(croplet_context *ctx, const croplet_attr_table *table, const void *given,
+                                  void *loaded) {
+  croplet_status status = table->load(given, loaded, ctx->message);
+  if (status != CROPLET_OK) ctx->status = status;
+  return status;
+}
+
 const char *croplet_error_message(const croplet_context *ctx) { return ctx ? ctx->message : "the context is null"; }
 
 const char *croplet_status_name(croplet_status status) {
@@ -77,16 +87,13 @@ croplet_status croplet_context_set_isa(croplet_context *ctx, const char *name) {
   return CROPLET_OK;
 }
 
-croplet_limits croplet_context_limits(const croplet_context *ctx) { return ctx ? ctx->limits : default_limits; }
+croplet_limits croplet_context_limits(const croplet_context *ctx) { return ctx ? ctx->limits : default_limits(); }
 
 croplet_status croplet_context_set_limits(croplet_context *ctx, croplet_limits limits) {
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
-  const char *zero = !limits.max_pixels         ? "max_pixels"
-                     : !limits.max_scans        ? "max_scans"
-                     : !limits.max_memory_bytes ? "max_memory_bytes"
-                                                : NULL;
-  if (zero) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s must be positive, not 0", zero);
-  ctx->limits = limits;
+  croplet_limits loaded;
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_limits_table(), &limits, &loaded));
+  ctx->limits = loaded;
   return CROPLET_OK;
 }

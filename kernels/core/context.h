@@ -2,7 +2,7 @@
 #ifndef CROPLET_CORE_CONTEXT_H
 #define CROPLET_CORE_CONTEXT_H
 
-#include <croplet/context.h>
+#include <croplet/attrs.h>
 
 #include "core/common.h"
 #include "core/isa.h"
@@ -39,11 +39,8 @@ croplet_status croplet_end_call(croplet_context *ctx, croplet_status status);
 __attribute__((format(printf, 3, 4), cold)) croplet_status croplet_fail(croplet_context *ctx, croplet_status status,
                                                                         const char *format, ...);
 
-// Returns from the calling function if `call` fails.
-#define CROPLET_TRY(call)                  \
-  do {                                     \
-    croplet_status tried = (call);         \
-    if (tried != CROPLET_OK) return tried; \
-  } while (0)
+// Completes the caller's attrs (NULL for none) with the defaults, and checks them. `loaded` is the table's struct.
+croplet_status croplet_load_attrs(croplet_context *ctx, const croplet_attr_table *table, const void *given,
+                                  void *loaded);
 
 #endif

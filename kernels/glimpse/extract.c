@@ -1,5 +1,4 @@
 // Glimpses of tensors: the public calls, and how they share out their work.
-#include "attrs/glimpse.h"
 #include "core/parallel.h"
 #include "glimpse/place.h"
 
@@ -88,7 +87,7 @@ static croplet_status extract(croplet_context *ctx, croplet_glimpse_version vers
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
   job self = {.call.version = version, .stream_step = 1};
-  CROPLET_TRY(croplet_load_glimpse_attrs(ctx, attrs, &self.call.attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_glimpse_table(), attrs, &self.call.attrs));
   CROPLET_TRY(croplet_check_glimpse_item(ctx, input, request, output, &self.call));
   return croplet_end_call(ctx, run(ctx, &self));
 }
@@ -139,7 +138,7 @@ static croplet_status extract_batch(croplet_context *ctx, croplet_glimpse_versio
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
   batch self = {.shared.version = version, .items = items, .count = count};
-  croplet_status checked = croplet_load_glimpse_attrs(ctx, attrs, &self.shared.attrs);
+  croplet_status checked = croplet_load_attrs(ctx, croplet_glimpse_table(), attrs, &self.shared.attrs);
   int threads = checked == CROPLET_OK ? batch_threads(ctx, &self) : 1;
   return croplet_run_batch(ctx, checked, threads, CROPLET_BATCH(croplet_glimpse_item, items, count), extract_item,
                            &self);

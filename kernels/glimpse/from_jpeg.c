@@ -1,6 +1,4 @@
 // Glimpses of a JPEG file, from as little of it as they need.
-#include "attrs/glimpse.h"
-#include "attrs/jpeg.h"
 #include "core/parallel.h"
 #include "core/tensor.h"
 #include "glimpse/place.h"
@@ -23,7 +21,7 @@ typedef struct {
 static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
                                 const croplet_glimpse_request *request, job *self) {
   if (!jpeg || !request) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s is null", jpeg ? "request" : "jpeg");
-  CROPLET_TRY(croplet_load_jpeg_attrs(ctx, jpeg->attrs, &self->attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), jpeg->attrs, &self->attrs));
   self->opened = jpeg->opened;
   self->exact_rows = jpeg->exact_rows;
   if (self->opened) {
@@ -238,7 +236,7 @@ static croplet_status extract(croplet_context *ctx, croplet_glimpse_version vers
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
   job self = {.call.version = version};
-  CROPLET_TRY(croplet_load_glimpse_attrs(ctx, attrs, &self.call.attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_glimpse_table(), attrs, &self.call.attrs));
   CROPLET_TRY(read_file(ctx, jpeg, request, &self));
   CROPLET_TRY(check_output(ctx, request, output, &self));
   // This stands for the glimpses that need nothing decoded.

@@ -1,7 +1,6 @@
 // The public JPEG calls: their argument checks, and the batch forms.
 #include <stdlib.h>
 
-#include "attrs/jpeg.h"
 #include "core/parallel.h"
 #include "jpeg/decode.h"
 #include "jpeg/opened.h"
@@ -36,7 +35,7 @@ static croplet_status read_info(croplet_context *ctx, input file, const croplet_
   croplet_jpeg_attrs attrs;
   croplet_jpeg_header room;
   const croplet_jpeg_header *header;
-  CROPLET_TRY(croplet_load_jpeg_attrs(ctx, given, &attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), given, &attrs));
   CROPLET_TRY(get_header(ctx, file, &room, &header));
   return croplet_describe_jpeg(ctx, header, &attrs, info);
 }
@@ -80,7 +79,7 @@ static croplet_status crop(croplet_context *ctx, input file, croplet_regions bat
   croplet_jpeg_attrs attrs;
   croplet_jpeg_header room;
   const croplet_jpeg_header *header;
-  CROPLET_TRY(croplet_load_jpeg_attrs(ctx, given, &attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), given, &attrs));
   CROPLET_TRY(get_header(ctx, file, &room, &header));
   CROPLET_TRY(check_apart(ctx, header, batch_files, window, &attrs, image));
   return file.is_opened ? croplet_crop_opened(ctx, file.opened, window, &attrs, image)

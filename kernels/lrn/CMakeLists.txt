@@ -1,1 +1,1 @@
-croplet_sources(BASELINE exact.c lrn.c ../../attrs/lrn.c PER_ISA normalize.c)
+croplet_sources(BASELINE exact.c lrn.c PER_ISA normalize.c)

@@ -4,7 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "attrs/lrn.h"
 #include "core/parallel.h"
 #include "core/tensor.h"
 
@@ -85,7 +84,7 @@ croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input,
   if (!ctx) return CROPLET_INVALID_ARGUMENT;
   croplet_begin_call(ctx);
   croplet_lrn_attrs loaded;
-  CROPLET_TRY(croplet_load_lrn_attrs(ctx, attrs, &loaded));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_lrn_table(), attrs, &loaded));
   if (!input) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "input is null");
   size_t bytes = 0;
   CROPLET_TRY(check_buffers(ctx, input, output, capacity, &bytes));

@@ -1,8 +1,5 @@
 #include <string.h>
 
-#include "attrs/attrs.h"
-#include "attrs/jpeg.h"
-#include "attrs/resize.h"
 #include "core/parallel.h"
 #include "core/tensor.h"
 #include "jpeg/decode.h"
@@ -46,7 +43,8 @@ static int32_t rows_covered(const croplet_resize_axis *axis, int32_t reduced_row
 
 static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *call, croplet_resize_item *item,
                                         void *output) {
-  CROPLET_TRY(croplet_check_flag(ctx, "flip", item->flip));
+  if (item->flip != 0 && item->flip != 1)
+    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "flip must be 0 or 1, not %d", item->flip);
   croplet_jpeg_attrs attrs = call->jpeg_attrs;
   croplet_jpeg_header header;
   croplet_jpeg_info info;
@@ -84,8 +82,8 @@ static croplet_status run_item(croplet_context *worker, size_t index, void *argu
 
 static croplet_status prepare(croplet_context *ctx, size_t count, const croplet_jpeg_attrs *jpeg_attrs,
                               const croplet_resize_attrs *attrs, batch_call *call) {
-  CROPLET_TRY(croplet_load_jpeg_attrs(ctx, jpeg_attrs, &call->jpeg_attrs));
-  CROPLET_TRY(croplet_load_resize_attrs(ctx, attrs, &call->attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), jpeg_attrs, &call->jpeg_attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), attrs, &call->attrs));
   if (!call->jpeg_attrs.channels) call->jpeg_attrs.channels = 3;
   size_t bytes;
   CROPLET_TRY(croplet_check_resize_output(ctx, call->output, count, call->jpeg_attrs.channels, &call->attrs, &bytes));

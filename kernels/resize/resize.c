@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "attrs/resize.h"
 #include "core/context.h"
 #include "resize/resample.h"
 
@@ -53,7 +52,7 @@ croplet_status croplet_resize_output_size(croplet_context *ctx, size_t count, in
   croplet_begin_call(ctx);
   if (!bytes) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "bytes is null");
   croplet_resize_attrs loaded;
-  CROPLET_TRY(croplet_load_resize_attrs(ctx, attrs, &loaded));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), attrs, &loaded));
   return measure_output(ctx, count, height, width, channels, &loaded, bytes);
 }
 
@@ -71,7 +70,7 @@ croplet_status croplet_check_resize_output(croplet_context *ctx, croplet_resize_
 static croplet_status resize(croplet_context *ctx, croplet_resize_input input, const croplet_resize_attrs *given,
                              croplet_resize_output output) {
   croplet_resize_attrs attrs;
-  CROPLET_TRY(croplet_load_resize_attrs(ctx, given, &attrs));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), given, &attrs));
   if (input.dtype != CROPLET_FLOAT32 && input.dtype != CROPLET_UINT8)
     return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "input.dtype must be 0 (float32) or 1 (uint8), not %d",
                         input.dtype);

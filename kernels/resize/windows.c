@@ -1,6 +1,6 @@
+#include <croplet/windows.h>
 #include <math.h>
 
-#include "attrs/resize.h"
 #include "core/context.h"
 
 enum { ATTEMPTS = 10 };  // as in torchvision
@@ -55,7 +55,7 @@ croplet_status croplet_random_window(croplet_context *ctx, int32_t height, int32
                                      const croplet_random_window_attrs *attrs, croplet_window *window) {
   CROPLET_TRY(begin(ctx, height, width, window));
   croplet_random_window_attrs range;
-  CROPLET_TRY(croplet_load_random_window_attrs(ctx, attrs, &range));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_random_window_table(), attrs, &range));
   double min_aspect = range.min_aspect, max_aspect = range.max_aspect;
   uint64_t state = state_of_sample(seed, index);
   for (int attempt = 0; attempt < ATTEMPTS; attempt++) {

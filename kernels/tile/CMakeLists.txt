@@ -1,1 +1,1 @@
-croplet_sources(BASELINE shape.c tile.c ../../attrs/tile.c PER_ISA repeat.c)
+croplet_sources(BASELINE shape.c tile.c PER_ISA repeat.c)

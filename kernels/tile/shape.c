@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "attrs/tile.h"
 #include "core/tensor.h"
 #include "tile/tile.h"
 
@@ -35,7 +34,7 @@ croplet_status croplet_tiling_from_attrs(croplet_context *ctx, const croplet_til
                                          const croplet_tile_attrs *attrs, croplet_tiling *tiling) {
   CROPLET_TRY(begin(ctx, input, tiling));
   croplet_tile_attrs loaded;
-  CROPLET_TRY(croplet_load_tile_attrs(ctx, attrs, &loaded));
+  CROPLET_TRY(croplet_load_attrs(ctx, croplet_tile_table(), attrs, &loaded));
   int rank = (int)input->rank;
   if (loaded.axis < -rank || loaded.axis >= rank)
     return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "an input of rank %d has no axis %d", rank, loaded.axis);

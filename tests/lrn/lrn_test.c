@@ -169,7 +169,7 @@ Test(lrn, refuses_bad_attrs) {
   croplet_lrn_attrs good = croplet_lrn_defaults();
   expect_bad_attrs(croplet_lrn_with_local_size(good, 4), "local_size must be positive and odd, not 4");
   expect_bad_attrs(croplet_lrn_with_local_size(good, -1), "not -1");
-  expect_bad_attrs(croplet_lrn_with_beta(good, NAN), "must be finite, not 1, nan and 1");
+  expect_bad_attrs(croplet_lrn_with_beta(good, NAN), "beta must be finite, not nan");
   expect_bad_attrs(croplet_lrn_with_norm_region(good, (croplet_norm_region)2), "norm_region must be 0 or 1, not 2");
   expect_bad_attrs(croplet_lrn_with_engine(good, (croplet_lrn_engine)3), "engine must be 0, 1 or 2, not 3");
   croplet_norm_region region = CROPLET_ACROSS_CHANNELS;

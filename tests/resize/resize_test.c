@@ -152,7 +152,7 @@ Test(resize, bad_attrs_are_refused) {
       {croplet_resize_with_dtype(good, -1), "not -1"},
       {croplet_resize_with_stddev(good, 1, 0, 1), "stddev[1]"},
       {croplet_resize_with_mean(good, 0, 0, NAN), "mean[2]"},
-      {croplet_resize_with_scale(good, INFINITY), "scale inf"},
+      {croplet_resize_with_scale(good, INFINITY), "scale must be finite, not inf"},
       {croplet_resize_with_dtype(croplet_resize_with_mean(good, 1, 1, 1), CROPLET_UINT8), "not uint8"},
   };
   for (size_t i = 0; i < CROPLET_COUNT(cases); i++)

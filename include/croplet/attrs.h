@@ -1,0 +1,93 @@
+// Each op's attributes as a table, for bindings and tools that take attributes by name. A program that knows its
+// attributes as it compiles needs only the op's own header.
+//
+//   const croplet_attr *attr = croplet_find_attr(croplet_jpeg_table(), "dct_method");
+//   croplet_parse_choice(attr, "INTEGER_ACCURATE", croplet_attr_field(attr, &attrs), message);
+//
+// Nothing here needs a context. A `message` may be NULL; otherwise it receives the reason for a failure.
+#ifndef CROPLET_ATTRS_H
+#define CROPLET_ATTRS_H
+
+#include <croplet/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum croplet_attr_type {
+  CROPLET_ATTR_FLAG,    // an int32_t that is 0 or 1
+  CROPLET_ATTR_CHOICE,  // an int32_t whose values have names
+  CROPLET_ATTR_INT32,
+  CROPLET_ATTR_UINT64,
+  CROPLET_ATTR_FLOAT,
+  CROPLET_ATTR_FLOAT3  // three floats, one for each channel
+} croplet_attr_type;
+
+// One row of a table.
+typedef struct croplet_attr {
+  const char *name;  // the field's name in the struct, and the attribute's name in every other interface
+  size_t offset;     // of the field in the struct
+  croplet_attr_type type;
+  double initial;              // the default
+  double least, most;          // the range, with both ends
+  const char *range;           // the same in words that follow "must be"; NULL where the values can be listed
+  const int32_t *only;         // NULL, or the only integers of the range that are allowed, in order, ending with `most`
+  const char *const *choices;  // of a choice, the names of the values from 0 to `most`. The name "" means unset
+  const char *help;            // for a user, without the default and the choices, and without a final full stop
+} croplet_attr;
+
+typedef struct croplet_attr_table {
+  const char *name;  // "jpeg" for croplet_jpeg_attrs, and so on
+  size_t size;       // of the struct
+  size_t count;
+  const croplet_attr *rows;  // in the order of the fields
+  // Copies `given` (NULL for the defaults) into the separate struct `loaded`, as every call that takes attrs does. It
+  // refuses a value outside its row's range, and values that do not go together.
+  croplet_status (*load)(const void *given, void *loaded, char message[CROPLET_MESSAGE_SIZE]);
+} croplet_attr_table;
+
+CROPLET_API const croplet_attr_table *croplet_jpeg_table(void);
+CROPLET_API const croplet_attr_table *croplet_glimpse_table(void);
+CROPLET_API const croplet_attr_table *croplet_resize_table(void);
+CROPLET_API const croplet_attr_table *croplet_random_window_table(void);
+CROPLET_API const croplet_attr_table *croplet_tile_table(void);
+CROPLET_API const croplet_attr_table *croplet_lrn_table(void);
+CROPLET_API const croplet_attr_table *croplet_limits_table(void);  // describes croplet_limits
+
+// The tables above, one by one, and NULL after the last.
+CROPLET_API const croplet_attr_table *croplet_attr_table_at(size_t index);
+
+// NULL if the table has no such row.
+CROPLET_API const croplet_attr *croplet_find_attr(const croplet_attr_table *table, const char *name);
+
+static inline void *croplet_attr_field(const croplet_attr *attr, void *attrs) { return (char *)attrs + attr->offset; }
+
+// Writes the defaults into `attrs`, which has table->size bytes.
+CROPLET_API void croplet_default_attrs(const croplet_attr_table *table, void *attrs);
+
+// Refuses what table->load refuses.
+CROPLET_API croplet_status croplet_check_attrs(const croplet_attr_table *table, const void *attrs,
+                                               char message[CROPLET_MESSAGE_SIZE]);
+
+// Sets *value to the number of the choice that has this name. After a failure *value is unchanged, and the message
+// lists the names.
+CROPLET_API croplet_status croplet_parse_choice(const croplet_attr *attr, const char *name, int32_t *value,
+                                                char message[CROPLET_MESSAGE_SIZE]);
+
+// Defines a setter, which takes attrs and a value and returns a changed copy:
+//
+//   attrs = croplet_jpeg_with_ratio(attrs, 2);
+//
+// A call whose result is discarded does nothing, so the compiler warns of it.
+#define CROPLET_SETTER_RESULT(attrs_type) static inline __attribute__((warn_unused_result)) attrs_type
+#define CROPLET_SETTER(name, attrs_type, value_type, field)                    \
+  CROPLET_SETTER_RESULT(attrs_type) name(attrs_type attrs, value_type value) { \
+    attrs.field = value;                                                       \
+    return attrs;                                                              \
+  }
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

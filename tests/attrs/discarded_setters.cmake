@@ -1,0 +1,12 @@
+# Every row has a C setter, and discarding its result draws a warning without any flag that asks for warnings.
+execute_process(COMMAND ${TABLES} OUTPUT_VARIABLE calls COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n" rows "${calls}")
+string(REPLACE "\n" ";\n" statements "${calls}")
+file(WRITE discarded.c "#include <croplet/croplet.h>\nvoid discard(void) {\n${statements}}\n")
+execute_process(COMMAND ${COMPILER} -I${INCLUDE} -c discarded.c ERROR_VARIABLE warnings COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "-Wunused-result" warned "${warnings}")
+list(LENGTH rows row_count)
+list(LENGTH warned warning_count)
+if(row_count EQUAL 0 OR NOT warning_count EQUAL row_count)
+  message(FATAL_ERROR "${row_count} discarded results drew ${warning_count} warnings:\n${warnings}")
+endif()
