@@ -213,6 +213,35 @@ Test(jpeg_restarts, a_count_to_the_end_shows_what_numbers_modulo_8_cannot) {
     }
 }
 
+static size_t random_place_in(jpeg_file file, int interval, uint64_t *random) {
+  size_t start = skip_intervals(file, find_scan_data(file), interval);
+  size_t at = (size_t)random_between(random, (int)start + 1, (int)next_marker(file, start) - 1);
+  return at - (file.bytes[at - 1] == 0xFF);
+}
+
+// The two ends that meet can happen to make up exactly one interval, and then nothing tells where the piece was.
+Test(jpeg_restarts, a_lost_or_repeated_piece_with_about_eight_markers_seldom_passes) {
+  enum { TRIALS = 200, JOINED = 12 };
+  static const struct { int jump, most_passes; } cases[] = {{-8, TRIALS / 4}, {-7, TRIALS / 20}, {9, TRIALS / 20}};
+  const croplet_window above = {0, 0, 32, 32}, below = {192, 0, 8, 32};
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 400, .width = 32, .restart_interval = 4});
+  reference_image intact = decode_intact(file);
+  uint64_t random = 1;
+  for (size_t i = 0; i < CROPLET_COUNT(cases); i++) {
+    int jump = cases[i].jump, passes = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+      size_t left = random_place_in(file, JOINED, &random), resumed = random_place_in(file, JOINED + jump, &random);
+      jpeg_file joined = splice(file, left, file.size - left, file.bytes + resumed, file.size - resumed);
+      require_slice(crop(joined, above, NULL), &intact, above, "above the piece");
+      passes += crop(joined, below, NULL).status == CROPLET_OK;
+      free(joined.bytes);
+    }
+    cr_expect_leq(passes, cases[i].most_passes, "a jump of %d intervals passed %d times", jump, passes);
+  }
+  free(intact.pixels);
+  free(file.bytes);
+}
+
 Test(jpeg_restarts, a_marker_after_the_last_interval_is_harmless) {
   for (int coding = 0; coding < CODINGS; coding++) {
     jpeg_file file = encode_jpeg(with_coding((jpeg_recipe){.height = 48, .width = 24, .restart_interval = 3}, coding));

@@ -106,12 +106,19 @@ croplet_marker croplet_find_scan_end(croplet_intervals *intervals) {
   return intervals->scan_end = marker;
 }
 
+// Sequential Huffman data shows by itself where each interval ends, whatever became of the markers.
+static bool can_prove_by_decoding(const croplet_intervals *self) {
+  return !self->header->frame.progressive && !self->header->frame.arithmetic;
+}
+
 // Whether the number of intervals in the scan gives no reason to think that the current number is off by eight. Nothing
 // else shows that eight markers in a row are lost, so even an intact file has its markers counted to the end.
 static bool count_agrees(croplet_intervals *self) {
   bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER, has_guessed = self->witnessed_from > 0;
   if (has_guessed) return self->missing >= 0 && self->missing < NUMBERS / 2;
-  return is_cut || self->missing <= 0 || self->missing % NUMBERS;
+  // Too many come from a repeated piece, but also from a header that gives less height than was encoded.
+  if (self->missing < 0 && !can_prove_by_decoding(self)) return true;
+  return is_cut || !self->missing || self->missing % NUMBERS;
 }
 
 static bool is_witnessed_from_below(croplet_intervals *self) {
@@ -125,12 +132,9 @@ static bool is_witnessed_from_below(croplet_intervals *self) {
   return true;
 }
 
-// Sequential Huffman data shows by itself where each interval ends, whatever became of the markers.
 static bool is_proven_by_decoding(croplet_intervals *self) {
-  const croplet_frame *frame = &self->header->frame;
-  if (frame->progressive || frame->arithmetic ||
-      !croplet_holds_intervals(self->header, self->isa, self->proven_start, self->start,
-                               self->number - self->proven_number))
+  if (!can_prove_by_decoding(self) || !croplet_holds_intervals(self->header, self->isa, self->proven_start, self->start,
+                                                               self->number - self->proven_number))
     return false;
   self->proven_number = self->number;
   self->proven_start = self->start;

@@ -37,6 +37,8 @@ static void drop(bit_reader *in, unsigned bits) {
   refill(in);
 }
 
+static bool is_at_padding(const bit_reader *in) { return !croplet_top_bits(~in->word, in->count % 8); }
+
 static void drop_padding(bit_reader *in) { drop(in, in->count % 8); }
 
 typedef struct {
@@ -87,7 +89,8 @@ bool croplet_holds_intervals(const croplet_jpeg_header *header, croplet_isa isa,
   derive_codes(header, &codes);
   bit_reader in = {.isa = isa, .at = from, .end = from, .rest = {.at = from, .end = to}, .crosses_markers = true};
   for (refill(&in); count > 0; count--) {
-    if (!skip_mcus(&in, &codes, header->scan.restart_interval)) return false;
+    // Without the check of the padding, a decode that a lost piece put out of step would often fall back into it.
+    if (!skip_mcus(&in, &codes, header->scan.restart_interval) || !is_at_padding(&in)) return false;
     drop_padding(&in);
   }
   return !in.count;
@@ -104,8 +107,6 @@ static bool has_varied_bytes(bit_reader in, size_t least) {
   }
   return false;
 }
-
-static bool is_at_padding(const bit_reader *in) { return !croplet_top_bits(~in->word, in->count % 8); }
 
 // Whether the bits that are left are padding and then the intervals from MCU `next` on, which have only lost their
 // markers. It reads from a copy.
