@@ -3,7 +3,8 @@
 
 #include "jpeg/libjpeg/libjpeg.h"
 #include "jpeg/pixels/pixels.h"
-#include "jpeg/scans.h"
+#include "jpeg/progressive/progressive.h"
+#include "jpeg/sequential/by_component.h"
 #include "jpeg/sequential/sequential.h"
 #include "jpeg/sequential/split.h"
 
@@ -36,12 +37,14 @@ croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_h
 
 croplet_jpeg_method croplet_choose_method(const croplet_jpeg_header *header) {
   if (header->frame.arithmetic) return CROPLET_METHOD_LIBJPEG;
-  return croplet_has_one_scan(header) ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_SCANS;
+  if (header->frame.progressive) return CROPLET_METHOD_PROGRESSIVE;
+  return croplet_has_one_scan(header) ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_BY_COMPONENT;
 }
 
 croplet_method_fn *croplet_method_function(croplet_jpeg_method method) {
   if (method == CROPLET_METHOD_LOCATED) return croplet_locate_blocks;
-  return method == CROPLET_METHOD_SCANS ? croplet_decode_scans : croplet_decode_arithmetic;
+  if (method == CROPLET_METHOD_BY_COMPONENT) return croplet_locate_by_component;
+  return method == CROPLET_METHOD_PROGRESSIVE ? croplet_decode_progressive : croplet_decode_arithmetic;
 }
 
 static croplet_status check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,

@@ -22,6 +22,10 @@ typedef struct {
   int spoiled_rows[CROPLET_MAX_COMPONENTS];  // how many of each plane's block rows, counted from its last
 } croplet_faults;
 
+CROPLET_INLINE croplet_fault croplet_first_fault(const croplet_faults *faults) {
+  return faults->damage ? faults->damage : faults->cut ? CROPLET_FAULT_CUT : CROPLET_NO_FAULT;
+}
+
 // What it means for a scan's data to stop short, at this marker.
 CROPLET_INLINE croplet_fault croplet_fault_of_stop(int marker) {
   if (marker == CROPLET_NO_MARKER) return CROPLET_FAULT_CUT;

@@ -4,6 +4,7 @@
 
 #include "jpeg/decode.h"
 #include "jpeg/pixels/pixels.h"
+#include "jpeg/sequential/by_component.h"
 #include "jpeg/sequential/sequential.h"
 
 static croplet_status keep_map(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *located) {
@@ -16,19 +17,25 @@ static croplet_status keep_map(croplet_context *ctx, croplet_opened_jpeg *self, 
   return CROPLET_OK;
 }
 
-static void keep_coefficients(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *decoded) {
+static void *keep_scratch(croplet_context *ctx, croplet_opened_jpeg *self, croplet_scratch_slot slot) {
+  self->memory_bytes += ctx->scratch[slot].capacity;
+  return croplet_take_scratch(ctx, slot);
+}
+
+static void keep_coefficients(croplet_context *ctx, croplet_opened_jpeg *self, const croplet_coefficients *found) {
   self->keeps = CROPLET_KEEPS_COEFFICIENTS;
-  self->coefficients = *decoded;
-  self->memory_bytes += ctx->scratch[CROPLET_SCRATCH_WINDOW_BLOCKS].capacity;
-  self->memory = croplet_take_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS);
+  self->coefficients = *found;
+  self->memory = keep_scratch(ctx, self, CROPLET_SCRATCH_WINDOW_BLOCKS);
+  if (found->form == CROPLET_BLOCKS_LOCATED) self->bits = keep_scratch(ctx, self, CROPLET_SCRATCH_WINDOW_BITS);
 }
 
 static croplet_status read_whole_file(croplet_context *ctx, croplet_opened_jpeg *self) {
   croplet_plan plan = croplet_plan_all_blocks(&self->header.frame);
   croplet_jpeg_method method = croplet_choose_method(&self->header);
   bool located = method == CROPLET_METHOD_LOCATED;
-  // The opened file will keep the buffer of coefficients, which an earlier call may have made far too large.
+  // The opened file will keep these buffers, which an earlier call may have made far too large.
   if (!located) croplet_discard_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS);
+  if (method == CROPLET_METHOD_BY_COMPONENT) croplet_discard_scratch(ctx, CROPLET_SCRATCH_WINDOW_BITS);
   croplet_coefficients coefficients;
   croplet_faults faults = {0};
   CROPLET_TRY((located ? croplet_locate_positions : croplet_method_function(method))(ctx, &self->header, &plan,
@@ -54,6 +61,7 @@ croplet_status croplet_open(croplet_context *ctx, const croplet_jpeg_header *hea
 void croplet_close_jpeg(croplet_opened_jpeg *opened) {
   if (!opened) return;
   free(opened->memory);
+  free(opened->bits);
   free(opened);
 }
 
@@ -66,9 +74,12 @@ croplet_status croplet_crop_opened(croplet_context *ctx, const croplet_opened_jp
   CROPLET_TRY(croplet_prepare_window(ctx, &opened->header, window, attrs, image, &plan));
   croplet_record_method(ctx, CROPLET_METHOD_OPENED);
   image->exact_rows = image->height;
-  croplet_coefficients located;
-  bool mapped = opened->keeps == CROPLET_KEEPS_MAP;
-  if (mapped) CROPLET_TRY(croplet_read_block_map(ctx, &opened->header, &opened->map, &plan, &located));
-  return croplet_render(ctx, &plan, mapped ? &located : &opened->coefficients, plan.window.rows, image->pixels,
-                        croplet_row_stride(image));
+  croplet_coefficients coefficients;
+  if (opened->keeps == CROPLET_KEEPS_MAP) {
+    CROPLET_TRY(croplet_read_block_map(ctx, &opened->header, &opened->map, &plan, &coefficients));
+  } else {
+    coefficients = opened->coefficients;
+    if (coefficients.form == CROPLET_BLOCKS_LOCATED) CROPLET_TRY(croplet_look_up_component_tables(ctx, &coefficients));
+  }
+  return croplet_render(ctx, &plan, &coefficients, plan.window.rows, image->pixels, croplet_row_stride(image));
 }

@@ -15,6 +15,7 @@ struct croplet_opened_jpeg {
     croplet_coefficients coefficients;
   };
   void *memory;  // for the arrays of either
+  void *bits;    // for coefficients that are only located
 };
 
 // The bodies of croplet_open_jpeg and croplet_crop_opened_jpeg, after their checks.

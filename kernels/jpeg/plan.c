@@ -130,3 +130,10 @@ croplet_rect croplet_needed_mcus(const croplet_plan *plan, const croplet_scan *s
   }
   return mcus;
 }
+
+croplet_rect croplet_needed_frame_mcus(const croplet_plan *plan, const croplet_frame *frame) {
+  croplet_scan all = {.part_count = frame->component_count};
+  for (int c = 0; c < frame->component_count; c++)
+    all.parts[c] = (croplet_scan_part){.component = c, .h = frame->components[c].h, .v = frame->components[c].v};
+  return croplet_needed_mcus(plan, &all);
+}

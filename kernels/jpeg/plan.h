@@ -64,6 +64,9 @@ croplet_plan croplet_plan_all_blocks(const croplet_frame *frame);
 
 croplet_range croplet_samples_for(croplet_axis axis, croplet_range pixels);
 
+// The MCUs that the plan would need of a scan with every component.
+croplet_rect croplet_needed_frame_mcus(const croplet_plan *plan, const croplet_frame *frame);
+
 // Empty if the scan has no component that the plan uses.
 croplet_rect croplet_needed_mcus(const croplet_plan *plan, const croplet_scan *scan);
 

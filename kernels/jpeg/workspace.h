@@ -13,7 +13,7 @@ enum {
   CROPLET_SCRATCH_BLOCK_STARTS,
   CROPLET_SCRATCH_WINDOW_BITS,
   CROPLET_SCRATCH_WINDOW_BLOCKS,
-  CROPLET_SCRATCH_NONZERO_MASKS,
+  CROPLET_SCRATCH_UNKEPT_SUMMARIES,
   CROPLET_SCRATCH_BLOCK_GROUPS,
   CROPLET_SCRATCH_SAMPLES,
   CROPLET_SCRATCH_DECODER_END
@@ -23,10 +23,11 @@ _Static_assert((int)CROPLET_SCRATCH_DECODER_END <= CROPLET_SCRATCH_COUNT, "a con
 // How a file's coefficients are decoded.
 typedef enum {
   CROPLET_METHOD_NONE,
-  CROPLET_METHOD_LOCATED,  // sequential/: single-scan Huffman files
-  CROPLET_METHOD_SCANS,    // scans.c: progressive and other multi-scan Huffman files
-  CROPLET_METHOD_LIBJPEG,  // libjpeg/: arithmetic coding, and the best effort on faulty files
-  CROPLET_METHOD_OPENED,   // opened.c: from what an opened file has kept
+  CROPLET_METHOD_LOCATED,       // sequential/: Huffman files of one scan
+  CROPLET_METHOD_BY_COMPONENT,  // sequential/: those whose components are in separate scans
+  CROPLET_METHOD_PROGRESSIVE,   // progressive/: progressive Huffman files
+  CROPLET_METHOD_LIBJPEG,       // libjpeg/: arithmetic coding, and the best effort on faulty files
+  CROPLET_METHOD_OPENED,        // opened.c: from what an opened file has kept
 } croplet_jpeg_method;
 
 // Every method gives the same pixels, so only this record shows a test that a file fell back to a slower one.

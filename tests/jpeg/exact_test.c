@@ -8,9 +8,9 @@ JPEG_SUITE(jpeg_exact);
 
 static croplet_jpeg_method method_for(const jpeg_recipe *recipe) {
   if (recipe->arithmetic) return CROPLET_METHOD_LIBJPEG;
-  bool one_scan =
-      recipe->scans == SCANS_ONE || (recipe->scans == SCANS_PER_COMPONENT && recipe->color_space == CROPLET_COLOR_GREY);
-  return one_scan ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_SCANS;
+  if (recipe->scans == SCANS_ONE) return CROPLET_METHOD_LOCATED;
+  if (recipe->scans != SCANS_PER_COMPONENT) return CROPLET_METHOD_PROGRESSIVE;
+  return recipe->color_space == CROPLET_COLOR_GREY ? CROPLET_METHOD_LOCATED : CROPLET_METHOD_BY_COMPONENT;
 }
 
 static void check_recipe(jpeg_recipe recipe, uint64_t *random, int windows, const char *label) {

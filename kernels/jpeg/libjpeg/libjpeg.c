@@ -251,7 +251,7 @@ static void finish_components(session *self, stop_reason why) {
 static croplet_status allocate_rows(croplet_context *ctx, session *self) {
   const croplet_frame *frame = &self->header->frame;
   int widest = 0;
-  *self->coefficients = (croplet_coefficients){0};
+  *self->coefficients = (croplet_coefficients){.form = CROPLET_BLOCKS_ROW_MAJOR};
   for (int c = 0; c < frame->component_count; c++) {
     int columns = padded_columns(&frame->components[c]);
     widest = CROPLET_MAX(widest, columns);
@@ -262,7 +262,10 @@ static croplet_status allocate_rows(croplet_context *ctx, session *self) {
     self->end_mcu_row = CROPLET_MAX(self->end_mcu_row, CROPLET_CEIL_DIV(rows.end, frame->components[c].v));
   }
   self->unwanted = croplet_scratch(ctx, CROPLET_SCRATCH_PIECE, (size_t)widest * sizeof(croplet_block));
-  return self->unwanted ? croplet_allocate_blocks(ctx, self->coefficients, self->plan->plane_count) : ctx->status;
+  if (!self->unwanted || !croplet_allocate_blocks(ctx, self->coefficients, self->plan->plane_count, 0))
+    return ctx->status;
+  for (int c = 0; c < self->plan->plane_count; c++) croplet_clear_blocks(&self->coefficients->components[c]);
+  return CROPLET_OK;
 }
 
 static croplet_status decode(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,

@@ -18,10 +18,10 @@ CROPLET_INLINE int take_run(croplet_block_cursor *cursor, int most, size_t *inde
 static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
   const croplet_coefficients *all = cursor->coefficients;
   const croplet_component_blocks *component = cursor->component;
-  uint32_t starts[CROPLET_BLOCKS_AT_ONCE], origin = croplet_row_origin(all, component, cursor->row);
+  uint32_t starts[CROPLET_BLOCKS_AT_ONCE], origin = croplet_row_origin(component, cursor->row);
   int16_t dc[CROPLET_BLOCKS_AT_ONCE] = {0};
   for (int done = 0, run; done < count; done += run) {
-    uint32_t offset = (croplet_row_origin(all, component, cursor->row) - origin) * 8;
+    uint32_t offset = (croplet_row_origin(component, cursor->row) - origin) * 8;
     size_t index;
     run = take_run(cursor, count - done, &index);
     for (int i = 0; i < run; i++) starts[done + i] = component->ac_starts[index + (size_t)i] + offset;
@@ -37,41 +37,64 @@ static void decode_located(croplet_block_cursor *cursor, int count, bool dc_only
     CROPLET_THIS_ISA(croplet_decode_ac)(component->tables, all->bits + origin, starts, count, groups);
 }
 
-// Eight blocks at a time: three perfect shuffles transpose the 8x8 values in each cell.
-static void transpose_eight(const int16_t *const *blocks, croplet_block_group *group, int element) {
+// Moves the first `reach` coefficients of eight blocks into their rows, or a few more.
+CROPLET_INLINE void transpose_eight(const int16_t *const *blocks, int reach, bool is_zigzag, croplet_block_group *group,
+                                    int element) {
   CROPLET_UNROLL
   for (int first = 0; first < 64; first += VEC_I16) {
+    if (first >= reach) return;
     vi16 v[8];
     for (int i = 0; i < 8; i++) v[i] = (vi16)vec_load(blocks[i] + first);
     vec_transpose_cells(v);
     CROPLET_UNROLL
     for (int i = 0; i < 8; i++)
-      for (int cell = 0; cell < VEC_CELLS; cell++)
-        memcpy(&group->rows[croplet_zigzag_order[first + 8 * cell + i]][element], (const char *)&v[i] + 16 * cell, 16);
+      for (int cell = 0; cell < VEC_CELLS; cell++) {
+        int index = first + 8 * cell + i;
+        memcpy(&group->rows[is_zigzag ? index : croplet_zigzag_order[index]][element], (const char *)&v[i] + 16 * cell,
+               16);
+      }
   }
 }
 
-CROPLET_INLINE const int16_t *take_block(croplet_block_cursor *cursor) {
-  size_t index;
-  take_run(cursor, 1, &index);
-  return cursor->component->blocks[index];
-}
-
-static void rearrange_decoded(croplet_block_cursor *cursor, int count, bool dc_only, croplet_block_group *groups) {
+// Most of a progressive file's blocks have only their first few coefficients, and the rows of the others are clear
+// already.
+CROPLET_INLINE void rearrange_decoded(croplet_block_cursor *cursor, int count, bool dc_only, bool is_zigzag,
+                                      croplet_block_group *groups) {
+  enum { PREFETCHED_BLOCKS = 32 };
   static const croplet_block blank;
+  const croplet_component_blocks *component = cursor->component;
+  const int16_t *blocks[CROPLET_BLOCKS_AT_ONCE];
+  uint64_t nonzero[CROPLET_BLOCKS_AT_ONCE];
+  int16_t dc[CROPLET_BLOCKS_AT_ONCE];
+  for (int done = 0, run; done < count; done += run) {
+    size_t row = (size_t)cursor->row, column = (size_t)cursor->column, index;
+    run = take_run(cursor, count - done, &index);
+    for (size_t i = 0; i < (size_t)run; i++) {
+      blocks[done + i] = component->blocks[index + i];
+      nonzero[done + i] = is_zigzag ? component->nonzero[row * component->nonzero_columns + column + i] : UINT64_MAX;
+      dc[done + i] =
+          is_zigzag ? component->dc[row * component->dc_columns + column + i] : component->blocks[index + i][0];
+    }
+  }
+  for (int i = count; i % 8; i++) blocks[i] = blank, nonzero[i] = 0, dc[i] = 0;
   for (int first = 0; first < count; first += 8) {
     croplet_block_group *group = &groups[first / CROPLET_GROUP_BLOCKS];
-    int element = first % CROPLET_GROUP_BLOCKS;
-    const int16_t *blocks[8];
-    for (int i = 0; i < 8; i++) {
-      blocks[i] = first + i < count ? take_block(cursor) : blank;
-      if (dc_only) group->rows[0][element + i] = blocks[i][0];
+    uint64_t any = 0;
+    for (int i = first; i < first + 8; i++) any |= nonzero[i];
+    if (!dc_only && any > 1) {
+      for (int i = first; i < first + 8; i++) croplet_prefetch(blocks[i], PREFETCHED_BLOCKS * sizeof blank);
+      transpose_eight(blocks + first, 64 - __builtin_clzll(any), is_zigzag, group, first % CROPLET_GROUP_BLOCKS);
     }
-    if (!dc_only) transpose_eight(blocks, group, element);
+    memcpy(&group->rows[0][first % CROPLET_GROUP_BLOCKS], dc + first, 8 * sizeof *dc);
   }
 }
 
 void CROPLET_THIS_ISA(croplet_load_blocks)(croplet_block_cursor *cursor, int count, bool dc_only,
                                            croplet_block_group *groups) {
-  (cursor->component->blocks ? rearrange_decoded : decode_located)(cursor, count, dc_only, groups);
+  if (cursor->coefficients->form == CROPLET_BLOCKS_LOCATED)
+    decode_located(cursor, count, dc_only, groups);
+  else if (cursor->coefficients->form == CROPLET_BLOCKS_ZIGZAG)
+    rearrange_decoded(cursor, count, dc_only, true, groups);
+  else
+    rearrange_decoded(cursor, count, dc_only, false, groups);
 }

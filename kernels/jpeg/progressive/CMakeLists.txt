@@ -1,1 +1,1 @@
-croplet_sources(PER_ISA bands.c)
+croplet_sources(BASELINE progressive.c PER_ISA dc_scan.c first_pass.c refinement.c)

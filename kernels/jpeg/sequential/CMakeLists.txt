@@ -1,5 +1,5 @@
 croplet_sources(
-  BASELINE ac_careful.c block_map.c locate.c sequential.c split.c table_cache.c window_index.c
+  BASELINE ac_careful.c block_map.c by_component.c locate.c sequential.c split.c table_cache.c window_index.c
   PER_ISA dc.c lanes.c skip_tables.c
   AVX512 ac_rows.c vector_lanes.c
   BELOW_AVX512 ac.c ac_table.c)

@@ -58,7 +58,7 @@ bool croplet_make_block_map(croplet_isa isa, const croplet_jpeg_header *header, 
                             void *memory, croplet_block_map *map) {
   const croplet_scan *scan = &header->scan;
   map->runs_past_end = located->runs_past_end;
-  map->row_origins = memcpy(memory, located->row_origins, (size_t)scan->mcu_rows * sizeof(uint32_t));
+  map->row_origins = memcpy(memory, located->components[0].row_origins, (size_t)scan->mcu_rows * sizeof(uint32_t));
   map->landmarks = map->row_origins + scan->mcu_rows;
   uint32_t *words = map->landmarks + landmark_count(header);
   bool fits = true;
@@ -105,7 +105,7 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
   // Bytes that changed while the file was being opened may have been counted twice.
   landmark = CROPLET_MIN(landmark, landmark_count(header) - 1);
   size_t from = landmark * LANDMARK_BYTES, size = origin + last_bit / 8 + LONGEST_BLOCK_BYTES - from;
-  index->coefficients->row_origins[mcu_row - index->mcus.rows.first] = (uint32_t)index->bytes_kept;
+  uint32_t kept_origin = (uint32_t)index->bytes_kept;
   uint8_t *bits = croplet_extend_window_bits(index, size);
   if (!bits) return index->ctx->status;
   croplet_stuffed_reader reader = {.at = header->scan.data + map->landmarks[landmark], .end = header->end};
@@ -115,6 +115,7 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
   uint32_t shift = (uint32_t)(origin - from) * 8;
   for (int c = 0; c < index->plane_count; c++) {
     const croplet_component_blocks *to = &index->coefficients->components[c];
+    to->row_origins[mcu_row - index->mcus.rows.first] = kept_origin;
     uint32_t *starts = to->ac_starts + croplet_block_index(to, mcu_row * to->rows_per_mcu, to->held.columns.first);
     for (int i = 0, count = to->rows_per_mcu * croplet_length(to->held.columns); i < count; i++) starts[i] += shift;
   }
@@ -124,10 +125,9 @@ static croplet_status read_mcu_row(croplet_window_index *index, const croplet_jp
 croplet_status croplet_read_block_map(croplet_context *ctx, const croplet_jpeg_header *header,
                                       const croplet_block_map *map, const croplet_plan *plan,
                                       croplet_coefficients *coefficients) {
-  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header);
-  if (!tables) return ctx->status;
+  if (!croplet_allocate_window_index(ctx, &header->frame, plan, coefficients, 0)) return ctx->status;
   croplet_window_index index;
-  CROPLET_TRY(croplet_start_window_index(&index, ctx, header, tables, plan, coefficients));
+  CROPLET_TRY(croplet_start_window_index(&index, ctx, header, plan, coefficients));
   coefficients->runs_past_end = map->runs_past_end;
   for (int row = index.mcus.rows.first; row < index.mcus.rows.end; row++)
     CROPLET_TRY(read_mcu_row(&index, header, map, row));

@@ -1,10 +1,8 @@
 #include "jpeg/sequential/sequential.h"
 
 #include "core/parallel.h"
-#include "jpeg/parse/intervals.h"
 #include "jpeg/parse/skim.h"
 #include "jpeg/sequential/locate.h"
-#include "jpeg/sequential/window_index.h"
 
 typedef struct {
   croplet_piece piece;
@@ -14,8 +12,9 @@ typedef struct {
 
 typedef struct {
   const croplet_jpeg_header *header;
-  croplet_intervals intervals;
-  croplet_window_index index;
+  const uint8_t *data_end;  // where the scan is known or expected to end
+  croplet_intervals *intervals;
+  croplet_window_index *index;
   piece_buffer *buffer;
   size_t capacity;
   size_t position;  // of the piece in the scan's unstuffed data, when every interval is read
@@ -34,14 +33,14 @@ typedef struct {
 static size_t estimate_bytes(const reader *self) {
   enum { MARGIN = 256 };
   const croplet_scan *scan = &self->header->scan;
-  uint64_t bytes_left = (uint64_t)(self->interval.data.end - self->interval.data.at);
+  uint64_t bytes_left = (uint64_t)CROPLET_MAX(self->data_end - self->interval.data.at, 0);
   uint64_t mcus_left = (uint64_t)(scan->mcu_rows * scan->mcu_columns - self->interval.mcus.first);
   size_t estimate = (size_t)(bytes_left * (uint64_t)croplet_length(self->interval.mcus) / mcus_left);
   return estimate + CROPLET_MIN(estimate, bytes_left - estimate) / 16 + MARGIN;
 }
 
 static bool is_last_interval(const reader *self) {
-  croplet_rect mcus = self->index.mcus;
+  croplet_rect mcus = self->index->mcus;
   return self->interval.mcus.end == (mcus.rows.end - 1) * self->header->scan.mcu_columns + mcus.columns.end;
 }
 
@@ -51,7 +50,7 @@ static bool fill_piece(reader *self) {
   piece->size = self->unfinished ? self->carried.end / 8 : 0;
   for (piece->stretch_count = 0; piece->stretch_count < CROPLET_MAX_STRETCHES && piece->size < self->capacity;) {
     uint32_t start = self->unfinished ? self->carried.start : (uint32_t)piece->size * 8;
-    if (!self->unfinished && !croplet_next_interval(&self->intervals, &self->interval)) break;
+    if (!self->unfinished && !croplet_next_interval(self->intervals, &self->interval)) break;
     self->unfinished = false;
     size_t wanted = self->interval.fault ? 0 : self->capacity - piece->size;
     if (wanted && is_last_interval(self)) {
@@ -98,15 +97,15 @@ static croplet_status index_stretch(reader *self, int stretch) {
   const croplet_scan *scan = &self->header->scan;
   const croplet_interval *source = &self->buffer->sources[stretch];
   if (scan->restart_interval && source->mcus.first % scan->restart_interval == 0)
-    memset(self->index.dc, 0, sizeof self->index.dc);
+    memset(self->index->dc, 0, sizeof self->index->dc);
 
   size_t mcu_blocks = (size_t)scan->mcu_blocks;
   croplet_located found =
       croplet_locate_stretch(&self->buffer->piece, stretch, (size_t)croplet_length(source->mcus) * mcu_blocks);
   size_t whole_mcus = found.count / mcu_blocks;
   croplet_range mcus = {source->mcus.first, source->mcus.first + (int)whole_mcus};
-  self->index.coefficients->runs_past_end |= found.runs_past_end;
-  CROPLET_TRY(croplet_index_mcus(&self->index, mcus, self->buffer->bytes, self->position, found.starts));
+  self->index->coefficients->runs_past_end |= found.runs_past_end;
+  CROPLET_TRY(croplet_index_mcus(self->index, mcus, self->buffer->bytes, self->position, found.starts));
   if (mcus.end == source->mcus.end) {
     check_for_surplus(self, stretch, found.starts[found.count]);
     return CROPLET_OK;
@@ -127,22 +126,22 @@ static croplet_status index_stretch(reader *self, int stretch) {
 // Positions count the stray bytes after an interval's last MCU too.
 static void count_unread_bytes(reader *self) {
   self->position += self->buffer->piece.size;
-  while (self->index.positions_only && !is_last_interval(self) && !self->interval.data.stopped)
+  while (self->index->positions_only && !is_last_interval(self) && !self->interval.data.stopped)
     self->position += CROPLET_SELECT(self->buffer->piece.isa, croplet_unstuff)(&self->interval.data,
                                                                                self->buffer->bytes, self->capacity);
 }
 
-static croplet_status read_pieces(croplet_context *ctx, reader *self, const croplet_scan_tables *tables) {
-  size_t data_bytes = (size_t)(self->header->end - self->header->scan.data);
+static croplet_status read_pieces(croplet_context *ctx, reader *self) {
+  size_t data_bytes = (size_t)(self->data_end - self->header->scan.data);
   int usable = croplet_usable_threads(ctx), threads = CROPLET_MIN(usable, CROPLET_MAX_LOCATING_THREADS);
   if (data_bytes < 2 * CROPLET_PIECE_BYTES) threads = 1;
-  self->index.threads = threads;
+  self->index->threads = threads;
   self->capacity = (size_t)threads * CROPLET_PIECE_BYTES;
   self->buffer =
       croplet_scratch(ctx, CROPLET_SCRATCH_PIECE, sizeof *self->buffer + self->capacity + CROPLET_LANE_OVERREAD);
   if (!self->buffer) return ctx->status;
   croplet_piece *piece = &self->buffer->piece;
-  piece->tables = tables;
+  piece->tables = self->index->tables;
   piece->isa = ctx->isa;
   piece->repeated_bits = 0;
   piece->needs_scalar_lanes = false;
@@ -157,17 +156,22 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self, const crop
   return CROPLET_OK;
 }
 
+croplet_status croplet_locate_scan(croplet_window_index *index, croplet_intervals *intervals, const uint8_t *data_end,
+                                   const croplet_plan *plan, croplet_faults *faults) {
+  reader self = {.header = intervals->header, .data_end = data_end, .intervals = intervals, .index = index};
+  CROPLET_TRY(read_pieces(index->ctx, &self));
+  if (self.fault) croplet_spoil_scan(faults, plan, index->scan, self.fault_mcu, self.fault);
+  return CROPLET_OK;
+}
+
 static croplet_status locate(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,
                              croplet_coefficients *coefficients, croplet_faults *faults, bool positions_only) {
-  const croplet_scan_tables *tables = croplet_get_scan_tables(ctx, header);
-  if (!tables) return ctx->status;
-  reader self = {.header = header};
-  CROPLET_TRY(croplet_start_window_index(&self.index, ctx, header, tables, plan, coefficients));
-  self.index.positions_only = positions_only;
-  self.intervals = croplet_start_intervals(header, ctx->isa, self.index.mcus);
-  CROPLET_TRY(read_pieces(ctx, &self, tables));
-  if (self.fault) croplet_spoil_scan(faults, plan, &header->scan, self.fault_mcu, self.fault);
-  return CROPLET_OK;
+  if (!croplet_allocate_window_index(ctx, &header->frame, plan, coefficients, 0)) return ctx->status;
+  croplet_window_index index;
+  CROPLET_TRY(croplet_start_window_index(&index, ctx, header, plan, coefficients));
+  index.positions_only = positions_only;
+  croplet_intervals intervals = croplet_start_intervals(header, ctx->isa, index.mcus);
+  return croplet_locate_scan(&index, &intervals, header->end, plan, faults);
 }
 
 croplet_status croplet_locate_blocks(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,

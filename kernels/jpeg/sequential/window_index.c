@@ -6,41 +6,54 @@
 
 enum { MIN_THREAD_BLOCKS = 4 << 10 };
 
+// Whichever scan holds a component, its blocks lie within the frame's MCUs, and it has no more MCU rows than block
+// rows.
+void *croplet_allocate_window_index(croplet_context *ctx, const croplet_frame *frame, const croplet_plan *plan,
+                                    croplet_coefficients *coefficients, size_t extra_bytes) {
+  croplet_rect mcus = croplet_needed_frame_mcus(plan, frame);
+  size_t rows[CROPLET_MAX_COMPONENTS], blocks[CROPLET_MAX_COMPONENTS], words = 0, dc_count = 0;
+  for (int c = 0; c < plan->plane_count; c++) {
+    rows[c] = (size_t)croplet_length(mcus.rows) * (size_t)frame->components[c].v;
+    blocks[c] = rows[c] * (size_t)croplet_length(mcus.columns) * (size_t)frame->components[c].h;
+    words += rows[c] + blocks[c];
+    dc_count += blocks[c];
+  }
+  extra_bytes = CROPLET_ROUND_UP(extra_bytes, sizeof(uint32_t));
+  char *extra = croplet_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS,
+                                extra_bytes + words * sizeof(uint32_t) + dc_count * sizeof(int16_t));
+  if (!extra) return NULL;
+
+  coefficients->form = CROPLET_BLOCKS_LOCATED;
+  coefficients->runs_past_end = false;
+  coefficients->codes = NULL;
+  uint32_t *word = (uint32_t *)(extra + extra_bytes);
+  int16_t *dc = (int16_t *)(word + words);
+  for (int c = 0; c < plan->plane_count; word += rows[c] + blocks[c], dc += blocks[c], c++)
+    coefficients->components[c] =
+        (croplet_component_blocks){.row_origins = word, .ac_starts = word + rows[c], .dc = dc};
+  return extra;
+}
+
 croplet_status croplet_start_window_index(croplet_window_index *index, croplet_context *ctx,
-                                          const croplet_jpeg_header *header, const croplet_scan_tables *tables,
-                                          const croplet_plan *plan, croplet_coefficients *coefficients) {
+                                          const croplet_jpeg_header *header, const croplet_plan *plan,
+                                          croplet_coefficients *coefficients) {
   const croplet_scan *scan = &header->scan;
-  croplet_rect mcus = croplet_needed_mcus(plan, scan);
   *index = (croplet_window_index){.ctx = ctx,
                                   .threads = 1,
                                   .scan = scan,
-                                  .tables = tables,
-                                  .mcus = mcus,
+                                  .tables = croplet_get_scan_tables(ctx, header),
+                                  .mcus = croplet_needed_mcus(plan, scan),
                                   .plane_count = plan->plane_count,
                                   .coefficients = coefficients};
-  size_t blocks = 0, rows = (size_t)croplet_length(mcus.rows);
-  for (int p = 0; p < scan->part_count; p++)
-    if (scan->parts[p].component < plan->plane_count) blocks += croplet_area(croplet_blocks_of(mcus, &scan->parts[p]));
-  uint32_t *words = croplet_scratch(ctx, CROPLET_SCRATCH_WINDOW_BLOCKS,
-                                    (rows + blocks) * sizeof(uint32_t) + blocks * sizeof(int16_t));
-  if (!words) return ctx->status;
-
-  coefficients->row_origins = words;
-  coefficients->runs_past_end = false;
-  uint32_t *ac_starts = words + rows;
-  int16_t *dc = (int16_t *)(ac_starts + blocks);
+  if (!index->tables) return ctx->status;
   for (int p = 0; p < scan->part_count; p++) {
     const croplet_scan_part *part = &scan->parts[p];
     if (part->component >= plan->plane_count) continue;
     croplet_component_blocks *component = &coefficients->components[part->component];
-    *component = (croplet_component_blocks){.held = croplet_blocks_of(mcus, part),
-                                            .ac_starts = ac_starts,
-                                            .dc = dc,
-                                            .rows_per_mcu = part->v,
-                                            .tables = tables->part_pairs[p]};
+    component->held = croplet_blocks_of(index->mcus, part);
+    component->rows_per_mcu = part->v;
+    component->tables = index->tables->part_pairs[p];
     croplet_read_quantizers(header, part->component, component->quantizers);
-    ac_starts += croplet_area(component->held);
-    dc += croplet_area(component->held);
   }
   return CROPLET_OK;
 }
@@ -101,10 +114,15 @@ static void pass_mcus(croplet_window_index *self, croplet_block_run run) {
     for (int p = 0; p < self->scan->part_count; p++) self->dc[p] += sum.sums[share][p];
 }
 
-static void record_mcus(croplet_window_index *self, croplet_block_run run, int row, int column, uint32_t bit_offset) {
+// The run's first byte is `place` bytes into the window's bits.
+static void record_mcus(croplet_window_index *self, croplet_block_run run, int row, int column, size_t place) {
+  size_t first_byte = run.starts[0] / 8;
   for (int p = 0; p < self->scan->part_count; p++) {
     if (!select_part(self, p, &run)) continue;
     const croplet_component_blocks *to = &self->coefficients->components[self->scan->parts[p].component];
+    uint32_t *origin = &to->row_origins[row - self->mcus.rows.first];
+    if (column == self->mcus.columns.first) *origin = (uint32_t)place;
+    uint32_t bit_offset = (uint32_t)(place - *origin - first_byte) * 8;
     size_t first = croplet_block_index(to, row * run.v, column * run.h);
     self->dc[p] = CROPLET_SELECT(self->ctx->isa, croplet_record_blocks)(&run, self->dc[p], bit_offset, to, first);
   }
@@ -119,9 +137,7 @@ static croplet_status keep_mcus(croplet_window_index *self, croplet_block_run ru
     if (!copy) return self->ctx->status;
     memcpy(copy, run.bytes + first_byte, size);
   }
-  uint32_t *origin = &self->coefficients->row_origins[row - self->mcus.rows.first];
-  if (column == self->mcus.columns.first) *origin = (uint32_t)place;
-  record_mcus(self, run, row, column, (uint32_t)(place - *origin - first_byte) * 8);
+  record_mcus(self, run, row, column, place);
   return CROPLET_OK;
 }
 

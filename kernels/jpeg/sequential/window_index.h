@@ -21,10 +21,15 @@ typedef struct {
   uint16_t dc[CROPLET_MAX_COMPONENTS];  // each part's predictor, which the caller clears at each restart
 } croplet_window_index;
 
-// Lays out the arrays of `coefficients` for the plan's MCUs, in the context's scratch.
+// Lays out the arrays of `coefficients` for all the plan's components, in the context's scratch. Returns `extra_bytes`
+// more of the same allocation, or NULL on failure.
+void *croplet_allocate_window_index(croplet_context *ctx, const croplet_frame *frame, const croplet_plan *plan,
+                                    croplet_coefficients *coefficients, size_t extra_bytes);
+
+// Gets ready to fill those arrays from one scan, whose tables it looks up.
 croplet_status croplet_start_window_index(croplet_window_index *index, croplet_context *ctx,
-                                          const croplet_jpeg_header *header, const croplet_scan_tables *tables,
-                                          const croplet_plan *plan, croplet_coefficients *coefficients);
+                                          const croplet_jpeg_header *header, const croplet_plan *plan,
+                                          croplet_coefficients *coefficients);
 
 // Consecutive MCUs whose blocks start at `starts`, in bits from `bytes`. `bytes` is `position` bytes into the scan's
 // unstuffed data.

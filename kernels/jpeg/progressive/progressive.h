@@ -1,0 +1,10 @@
+// The method for progressive Huffman files. Each scan is decoded only as far as the window's last MCU, and only the
+// window's AC coefficients are kept.
+#ifndef CROPLET_JPEG_PROGRESSIVE_PROGRESSIVE_H
+#define CROPLET_JPEG_PROGRESSIVE_PROGRESSIVE_H
+
+#include "jpeg/coefficients.h"
+
+croplet_method_fn croplet_decode_progressive;
+
+#endif
