@@ -1,7 +1,8 @@
 // How a table is written, and how its rows become defaults and checks.
 //
 // To add an attribute, add a field at the end of the op's struct, its setters in the op's header and in croplet.hpp,
-// and a row. Python, the command and the adapters read the row. A rule that ties attributes together goes in the op's
+// and a row. Python, the command and the adapters read the row. Run engines/python/tests/attrs_stub.py
+// to tell Python's type checkers. A rule that ties attributes together goes in the op's
 // `load`.
 #ifndef CROPLET_ATTRS_TABLE_H
 #define CROPLET_ATTRS_TABLE_H

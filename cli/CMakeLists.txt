@@ -9,7 +9,7 @@ add_library(croplet_png STATIC io/png_file.c)
 target_link_libraries(croplet_png PUBLIC croplet_arrays PRIVATE PNG::PNG)
 
 add_executable(croplet_command
-  main.c each_window.c jpeg_flags.c options.c report.c window_choice.c
+  main.c attr_flags.c each_window.c options.c report.c window_choice.c
   commands/crop.c commands/glimpse.c commands/info.c commands/resize.c commands/resize_tensor.c
   io/destination.c io/inputs.c io/output.c io/protection.c io/temporary.c)
 target_compile_definitions(croplet_command PRIVATE _GNU_SOURCE)

@@ -6,6 +6,7 @@
 
 #include "array/literal.h"
 #include "array/npy.h"
+#include "attr_flags.h"
 #include "io/paths.h"
 #include "io/protection.h"
 
@@ -57,14 +58,7 @@ bool cli_parse_rows(cli_setting setting, cli_error *error) {
 }
 
 static const cli_flag session_flags[] = {
-    {"threads", "N", CLI_NUMBERS(cli_session, threads, CLI_INT32, 1), "The default, 0, is one for each core"},
-    {"max-pixels", "N", CLI_NUMBERS(cli_session, limits.max_pixels, CLI_UINT64, 1),
-     "Refuse larger images (default 2^29)"},
-    {"max-scans", "N", CLI_NUMBERS(cli_session, limits.max_scans, CLI_UINT64, 1),
-     "Refuse JPEG files with more scans (default 256)"},
-    {"max-memory-bytes", "N", CLI_NUMBERS(cli_session, limits.max_memory_bytes, CLI_UINT64, 1),
-     "Limit each input file, and each call's working memory (default 2^31)"},
-    {0}};
+    {"threads", "N", CLI_NUMBERS(cli_session, threads, CLI_INT32, 1), "The default, 0, is one for each core"}, {0}};
 
 enum { MAX_OPTIONS = 128, FIRST_KEY = 0x100 };
 
@@ -76,7 +70,8 @@ typedef struct {
     const cli_flag *flag;
     void *field;
     const char *implied;  // the value when none is given
-    char negated_name[40];
+    char negated_name[48];
+    cli_attr_flag made;  // what `flag` points to, if it is an attribute's
   } bindings[MAX_OPTIONS];
   int count;
 } option_table;
@@ -91,20 +86,27 @@ static void add_option(option_table *table, struct argp_option option, const cli
   binding->implied = implied;
 }
 
+static void add_flag(option_table *table, const cli_flag *flag, void *target) {
+  struct argp_option option = {flag->name, strcmp(flag->name, "output") ? 0 : 'o', flag->value, .doc = flag->help};
+  if (flag->value) {
+    add_option(table, option, flag, target, NULL);
+    return;
+  }
+  option.arg = "BOOL";
+  option.flags = OPTION_ARG_OPTIONAL;
+  add_option(table, option, flag, target, "true");
+  char *negated = table->bindings[table->count].negated_name;
+  snprintf(negated, sizeof table->bindings->negated_name, "no-%s", flag->name);
+  add_option(table, (struct argp_option){negated, .flags = OPTION_HIDDEN}, flag, target, "false");
+}
+
 static void add_group(option_table *table, cli_flag_group group) {
   table->options[table->count++] = (struct argp_option){.doc = group.title};
-  for (const cli_flag *flag = group.flags; flag->name; flag++) {
-    struct argp_option option = {flag->name, strcmp(flag->name, "output") ? 0 : 'o', flag->value, .doc = flag->help};
-    if (flag->value) {
-      add_option(table, option, flag, group.target, NULL);
-      continue;
-    }
-    option.arg = "BOOL";
-    option.flags = OPTION_ARG_OPTIONAL;
-    add_option(table, option, flag, group.target, "true");
-    char *negated = table->bindings[table->count].negated_name;
-    snprintf(negated, sizeof table->bindings->negated_name, "no-%s", flag->name);
-    add_option(table, (struct argp_option){negated, .flags = OPTION_HIDDEN}, flag, group.target, "false");
+  for (const cli_flag *flag = group.flags; flag && flag->name; flag++) add_flag(table, flag, group.target);
+  for (size_t i = 0; group.table && i < group.table->count; i++) {
+    cli_attr_flag *made = &table->bindings[table->count].made;
+    cli_make_attr_flag(&group.table->rows[i], group.attrs, made);
+    add_flag(table, &made->flag, group.attrs);
   }
 }
 
@@ -144,7 +146,8 @@ void cli_start(cli_session *session, int argc, char **argv, const cli_syntax *sy
   session->limits = croplet_context_limits(session->ctx);
   option_table table = {.session = session};
   for (const cli_flag_group *group = syntax->groups; group->title; group++) add_group(&table, *group);
-  add_group(&table, (cli_flag_group){"Threads and limits:", session_flags, session});
+  add_group(&table, (cli_flag_group){"Threads and limits (the limit on memory also bounds each input file):",
+                                     session_flags, session, croplet_limits_table(), &session->limits});
   hyphenate_flags(argv);
   struct argp parser = {table.options, parse_option, syntax->operands, .doc = syntax->description};
   if (argp_parse(&parser, argc, argv, 0, NULL, &table)) cli_must(NULL);

@@ -2,7 +2,7 @@
 #ifndef CROPLET_CLI_OPTIONS_H
 #define CROPLET_CLI_OPTIONS_H
 
-#include <croplet/context.h>
+#include <croplet/jpeg.h>
 
 #include "array/array.h"
 #include "report.h"
@@ -47,20 +47,20 @@ cli_parser cli_parse_numbers;  // `count` numbers, or one that stands for them a
 cli_parser cli_parse_switch;   // into an int32_t
 cli_parser cli_parse_rows;     // appends rows of `count` numbers, typed or in a .npy file, to a cli_array
 
-// Defines a parser that has the library read the name of an enumerator into an int32_t.
-#define CLI_NAME_PARSER(name, enumeration, library_parser)                              \
-  static bool name(cli_setting setting, cli_error *error) {                             \
-    enumeration value = 0;                                                              \
-    croplet_status status = library_parser(setting.session->ctx, setting.text, &value); \
-    *(int32_t *)setting.field = value;                                                  \
-    return cli_check(setting.session->ctx, status, error);                              \
-  }
-
+// A heading of --help, with the command's own flags and then one for each of an op's attributes. Either may be absent.
 typedef struct {
   const char *title;
   const cli_flag *flags;  // until one with no name
   void *target;
+  const croplet_attr_table *table;
+  void *attrs;  // the table's struct, which holds the defaults
 } cli_flag_group;
+
+// Sets *attrs to the defaults, which the flags then change.
+static inline cli_flag_group cli_jpeg_flags(croplet_jpeg_attrs *attrs) {
+  *attrs = croplet_jpeg_defaults();
+  return (cli_flag_group){"JPEG attributes:", .table = croplet_jpeg_table(), .attrs = attrs};
+}
 
 typedef struct {
   const char *operands, *description;  // as in argp

@@ -12,7 +12,6 @@ static bool parse_positive(cli_setting setting, cli_error *error) {
 }
 
 #define POSITIVE(field, type, count) parse_positive, offsetof(cli_window_choice, field), type, count
-#define RANGE(field) CLI_NUMBERS(cli_window_choice, random.field, CLI_FLOAT32, 1)
 
 static const cli_flag flags[] = {
     {"window", "Y,X,H,W", CLI_ROWS(cli_window_choice, listed, CLI_INT32, 4),
@@ -23,15 +22,12 @@ static const cli_flag flags[] = {
     {"random", "COUNT", POSITIVE(random_count, CLI_UINT32, 1), "Random training windows"},
     {"seed", "N", CLI_NUMBERS(cli_window_choice, seed, CLI_UINT64, 1),
      "Chooses the random windows and flips (default 0)"},
-    {"min-area", "F", RANGE(min_area), "The least share of the image in a random window (default 0.08)"},
-    {"max-area", "F", RANGE(max_area), "The greatest share of the image in a random window (default 1)"},
-    {"min-aspect", "F", RANGE(min_aspect), "The least width over height of a random window (default 0.75)"},
-    {"max-aspect", "F", RANGE(max_aspect), "The greatest width over height of a random window (default 1.33)"},
     {0}};
 
 cli_flag_group cli_window_flags(cli_window_choice *choice) {
   *choice = (cli_window_choice){.random = croplet_random_window_defaults()};
-  return (cli_flag_group){"Windows (the whole image by default):", flags, choice};
+  return (cli_flag_group){"Windows (the whole image by default):", flags, choice, croplet_random_window_table(),
+                          &choice->random};
 }
 
 void cli_check_window_choice(const cli_session *session, const cli_window_choice *choice) {

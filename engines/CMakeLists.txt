@@ -1,6 +1,6 @@
 # The adapters for Python, TensorFlow and ONNX Runtime. None needs its engine in order to build.
 
-add_library(croplet_adapter OBJECT common/adapter.c common/fields.c)
+add_library(croplet_adapter OBJECT common/adapter.c)
 target_include_directories(croplet_adapter PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(croplet_adapter PUBLIC croplet::croplet_static Threads::Threads)
 

@@ -1,47 +1,12 @@
 // Plain loops, written so that the compiler vectorises them. CMake compiles this file once for each name in loops.h.
 #include "loops.h"
 
+#include <croplet/half.h>
 #include <math.h>
 
 #if defined(__F16C__)
 #include <immintrin.h>
 #endif
-
-typedef union {
-  float value;
-  uint32_t bits;
-} float_bits;
-
-static inline float float_from(uint32_t bits) { return (float_bits){.bits = bits}.value; }
-static inline uint32_t bits_of(float value) { return (float_bits){.value = value}.bits; }
-
-// Without a branch, so that loops over it vectorise.
-static inline uint32_t choose(bool condition, uint32_t yes, uint32_t no) {
-  return no ^ ((yes ^ no) & -(uint32_t)condition);
-}
-
-// A float16 has 13 fewer bits of fraction than a float32, and an exponent biased by 15 instead of 127.
-enum { EXTRA_FRACTION_BITS = 13, EXTRA_BIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00 };
-
-static inline float from_half(uint16_t half) {
-  int32_t magnitude = half & 0x7fff;
-  uint32_t bits = ((uint32_t)magnitude << EXTRA_FRACTION_BITS) + EXTRA_BIAS;
-  bits = choose(magnitude >= HALF_INFINITY, bits + EXTRA_BIAS, bits);
-  bits = choose(magnitude < 0x400, bits_of((float)magnitude * 0x1p-24f), bits);
-  return float_from(bits | (uint32_t)(half & 0x8000) << 16);
-}
-
-// Rounds to nearest, ties to even.
-static inline uint16_t to_half(float value) {
-  float magnitude = fabsf(value);
-  uint32_t bits = bits_of(magnitude);
-  uint32_t half = (bits - EXTRA_BIAS + 0xfff + (bits >> EXTRA_FRACTION_BITS & 1)) >> EXTRA_FRACTION_BITS;
-  // Floats near 0.5 are 2^-24 apart, as subnormal halves are, so the addition does the rounding.
-  half = choose(magnitude < 0x1p-14f, bits_of(magnitude + 0.5f) - bits_of(0.5f), half);
-  half = choose(magnitude >= 0x1p16f, HALF_INFINITY, half);
-  half = choose(isnan(value), HALF_NAN | (bits >> EXTRA_FRACTION_BITS & 0x3ff), half);
-  return (uint16_t)(half | (bits_of(value) >> 16 & 0x8000));
-}
 
 // Defines a croplet_fn_converter from an expression in x.
 #define CONVERTER(name, from_type, to_type, expression)                          \
@@ -68,7 +33,7 @@ static void widen_float16(void *restrict to, const void *restrict from, size_t c
   for (; i + 8 <= count; i += 8)
     _mm256_storeu_ps(floats + i, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(halves + i))));
 #endif
-  for (; i < count; i++) floats[i] = from_half(halves[i]);
+  for (; i < count; i++) floats[i] = croplet_float_from_half(halves[i]);
 }
 
 static void narrow_float16(void *restrict to, const void *restrict from, size_t count) {
@@ -79,7 +44,7 @@ static void narrow_float16(void *restrict to, const void *restrict from, size_t 
   for (; i + 8 <= count; i += 8)
     _mm_storeu_si128((__m128i *)(halves + i), _mm256_cvtps_ph(_mm256_loadu_ps(floats + i), _MM_FROUND_TO_NEAREST_INT));
 #endif
-  for (; i < count; i++) halves[i] = to_half(floats[i]);
+  for (; i < count; i++) halves[i] = croplet_half_from_float(floats[i]);
 }
 
 // A float that is out of an integer type's range becomes the nearer end of it, and a NaN becomes the least value. C
@@ -142,7 +107,9 @@ SATURATOR(float64_to_int32, double, int32_t, INT32_MIN, INT32_MAX)
 
 // Here the float cannot hold the greatest integer, which is the least one with every bit flipped.
 CONVERTER(float32_to_int32, float, int32_t,
-          (int32_t)float_from(choose(fabsf(x) < 0x1p31f, bits_of(x), bits_of(-0x1p31f))) ^ -(x >= 0x1p31f))
+          (int32_t)croplet_float_from_bits(croplet_choose_bits(fabsf(x) < 0x1p31f, croplet_bits_from_float(x),
+                                                               croplet_bits_from_float(-0x1p31f))) ^
+              -(x >= 0x1p31f))
 CONVERTER(float32_to_int64, float, int64_t,
           __builtin_expect(fabsf(x) < 0x1p63f, 1) ? (int64_t)x
           : x > 0                                 ? INT64_MAX
@@ -194,7 +161,7 @@ LOOPS(subtract, x - y, uint32_t, uint64_t, x - y)
 LOOPS(multiply, (x * y), uint32_t, uint64_t, (x * y))
 LOOPS(minimum, ((x <= y) | (isnan(x) != 0)) ? x : y, int32_t, int64_t, x < y ? x : y)
 LOOPS(floor_divide, _Generic(x, float : floorf, double : floor)(x / y), int32_t, int64_t, floor_divide(x, y))
-LOOP(floor_divide_float16, float, floorf(from_half(to_half(x / y))))
+LOOP(floor_divide_float16, float, floorf(croplet_float_from_half(croplet_half_from_float(x / y))))
 LOOP(divide_float32, float, x / y)
 LOOP(divide_float64, double, x / y)
 

@@ -3,6 +3,7 @@
 #define CROPLET_FUNCTION_MESSAGE_H
 
 #include <croplet/function.h>
+#include <croplet/tensor.h>
 
 // Writes the message, and has the value `status`.
 #define FAIL(message, status, ...) (croplet_fn_say(message, __VA_ARGS__), (croplet_status)(status))
@@ -17,11 +18,8 @@ char *croplet_fn_begin_message(char *given, char *spare);
 // Puts a node's name before the message. A failure that left none is a kernel's, and takes the message of `ctx`.
 void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op);
 
-typedef struct {
-  char text[CROPLET_MESSAGE_SIZE / 2];
-} croplet_fn_text;
-
-// "[2, 3]".
-croplet_fn_text croplet_fn_shape_text(const croplet_tf_tensor *tensor);
+static inline croplet_shape_text croplet_fn_shape_text(const croplet_tf_tensor *tensor) {
+  return croplet_describe_shape(tensor->shape, (size_t)tensor->rank);
+}
 
 #endif

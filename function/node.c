@@ -70,14 +70,6 @@ int32_t croplet_fn_type_attr(croplet_fn_node *node, const char *name, int32_t fa
   return value && expect(node, value->has_type, name, "a type") ? value->type : fallback;
 }
 
-const char *croplet_fn_string_attr(croplet_fn_node *node, const char *name, const char *fallback) {
-  const attr_value *value = find(node, name);
-  if (!value || !expect(node, value->has_s, name, "a string")) return fallback;
-  char *copy = NULL;
-  node->status = croplet_fn_copy_text(node->scratch, value->s, name, &copy, node->message);
-  return node->status == CROPLET_OK ? copy : fallback;
-}
-
 const Croplet__Tf__ListValue *croplet_fn_list_attr(croplet_fn_node *node, const char *name) {
   const attr_value *value = find(node, name);
   return value && expect(node, value->list, name, "a list") ? value->list : NULL;
@@ -86,4 +78,44 @@ const Croplet__Tf__ListValue *croplet_fn_list_attr(croplet_fn_node *node, const 
 const Croplet__Tf__TensorProto *croplet_fn_tensor_attr(croplet_fn_node *node, const char *name) {
   const attr_value *value = find(node, name);
   return value && expect(node, value->tensor, name, "a tensor") ? value->tensor : NULL;
+}
+
+static void read_choice(croplet_fn_node *node, const croplet_attr *attr, const attr_value *value, int32_t *field) {
+  if (!expect(node, value->has_s, attr->name, "a string")) return;
+  char *name = NULL;
+  node->status = croplet_fn_copy_text(node->scratch, value->s, attr->name, &name, node->message);
+  if (node->status == CROPLET_OK) node->status = croplet_parse_choice(attr, name, field, node->message);
+}
+
+static void read_attr(croplet_fn_node *node, const croplet_attr *attr, const attr_value *value, void *field) {
+  switch (attr->type) {
+    case CROPLET_ATTR_FLAG:
+      *(int32_t *)field = croplet_fn_bool_attr(node, attr->name, false);
+      break;
+    case CROPLET_ATTR_CHOICE:
+      read_choice(node, attr, value, field);
+      break;
+    case CROPLET_ATTR_INT32:
+      *(int32_t *)field = croplet_fn_int32_attr(node, attr->name, 0);
+      break;
+    case CROPLET_ATTR_UINT64:
+      if (expect(node, value->has_i && value->i >= 0, attr->name, "an integer, 0 or more"))
+        *(uint64_t *)field = (uint64_t)value->i;
+      break;
+    case CROPLET_ATTR_FLOAT:
+      *(float *)field = croplet_fn_float_attr(node, attr->name, 0);
+      break;
+    case CROPLET_ATTR_FLOAT3:
+      if (expect(node, value->list && value->list->n_f == 3, attr->name, "a list of three floats"))
+        memcpy(field, value->list->f, 3 * sizeof(float));
+  }
+}
+
+croplet_status croplet_fn_read_attrs(croplet_fn_node *node, const croplet_attr_table *table, void *attrs) {
+  for (const croplet_attr *attr = table->rows; attr < table->rows + table->count; attr++) {
+    const attr_value *value = find(node, attr->name);
+    if (value) read_attr(node, attr, value, croplet_attr_field(attr, attrs));
+  }
+  CROPLET_TRY(node->status);
+  return croplet_check_attrs(table, attrs, node->message);
 }

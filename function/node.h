@@ -18,12 +18,14 @@ int64_t croplet_fn_int_attr(croplet_fn_node *node, const char *name, int64_t fal
 float croplet_fn_float_attr(croplet_fn_node *node, const char *name, float fallback);
 bool croplet_fn_bool_attr(croplet_fn_node *node, const char *name, bool fallback);
 int32_t croplet_fn_type_attr(croplet_fn_node *node, const char *name, int32_t fallback);
-const char *croplet_fn_string_attr(croplet_fn_node *node, const char *name, const char *fallback);
 int32_t croplet_fn_int32_attr(croplet_fn_node *node, const char *name, int32_t fallback);
 
 // The same, with NULL as the fallback.
 const Croplet__Tf__ListValue *croplet_fn_list_attr(croplet_fn_node *node, const char *name);
 const Croplet__Tf__TensorProto *croplet_fn_tensor_attr(croplet_fn_node *node, const char *name);
+
+// Lays the node's attributes over `attrs`, which is the table's struct, and checks the result.
+croplet_status croplet_fn_read_attrs(croplet_fn_node *node, const croplet_attr_table *table, void *attrs);
 
 bool croplet_fn_text_is(ProtobufCBinaryData text, const char *string);
 

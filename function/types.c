@@ -79,17 +79,18 @@ croplet_status croplet_fn_measure(croplet_tf_tensor *tensor, char *message) {
   if (tensor->rank < 0 || tensor->rank > CROPLET_TF_MAX_RANK)
     return FAIL(message, CROPLET_INVALID_ARGUMENT, "the rank must be from 0 to %d, not %d", CROPLET_TF_MAX_RANK,
                 tensor->rank);
-  ptrdiff_t bytes = (ptrdiff_t)croplet_tf_type_size(tensor->type);
-  bool empty = false;
+  // The shape must also fit with ones for its zeros, and with room for elements four times as wide.
+  size_t size = croplet_tf_type_size(tensor->type), bound;
+  int64_t filled[CROPLET_TF_MAX_RANK];
+  bool negative = false;
   for (int axis = 0; axis < tensor->rank; axis++) {
-    int64_t extent = tensor->shape[axis];
-    if (extent < 0)
-      return FAIL(message, CROPLET_INVALID_ARGUMENT, "shape %s has a negative extent",
-                  croplet_fn_shape_text(tensor).text);
-    if (extent && (__builtin_mul_overflow(bytes, extent, &bytes) || bytes > PTRDIFF_MAX / 4))
-      return FAIL(message, CROPLET_OVER_LIMIT, "shape %s is too large to address", croplet_fn_shape_text(tensor).text);
-    empty |= !extent;
+    filled[axis] = tensor->shape[axis] ? tensor->shape[axis] : 1;
+    negative |= filled[axis] < 0;
   }
-  tensor->size_bytes = empty ? 0 : (size_t)bytes;
+  const char *fault = croplet_shape_bytes(filled, (size_t)tensor->rank, 4 * size, &bound);
+  if (fault)
+    return FAIL(message, negative ? CROPLET_INVALID_ARGUMENT : CROPLET_OVER_LIMIT, "shape %s %s",
+                croplet_fn_shape_text(tensor).text, fault);
+  croplet_shape_bytes(tensor->shape, (size_t)tensor->rank, size, &tensor->size_bytes);
   return CROPLET_OK;
 }

@@ -1,6 +1,6 @@
 #include "array/array.h"
 
-#include <inttypes.h>
+#include <croplet/half.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,16 +32,13 @@ cli_type cli_type_named(const char *name) {
 }
 
 bool cli_measure_array(cli_array *array, cli_error *error) {
-  // Extents of zero are left out of the product, so that an empty array's other extents are bounded too.
-  ptrdiff_t size = (ptrdiff_t)cli_types[array->type].size;
-  bool empty = false;
-  for (int axis = 0; axis < array->rank; axis++) {
-    empty |= !array->shape[axis];
-    if (array->shape[axis] && __builtin_mul_overflow(size, array->shape[axis], &size))
-      return CLI_FAIL(error, "an array of shape %s is too large", cli_describe_shape(array).text);
-  }
-  array->size_bytes = empty ? 0 : (size_t)size;
-  return true;
+  // The shape must also fit with ones for its zeros, so that an empty array's other extents are bounded too.
+  int64_t filled[CLI_MAX_RANK];
+  for (int axis = 0; axis < array->rank; axis++) filled[axis] = array->shape[axis] ? array->shape[axis] : 1;
+  size_t rank = (size_t)array->rank, size = cli_types[array->type].size, bound;
+  const char *fault = croplet_shape_bytes(filled, rank, size, &bound);
+  if (fault) return CLI_FAIL(error, "an array of shape %s %s", cli_describe_shape(array).text, fault);
+  return !croplet_shape_bytes(array->shape, rank, size, &array->size_bytes);
 }
 
 bool cli_allocate_array(cli_array *array, cli_error *error) {
@@ -53,19 +50,12 @@ bool cli_allocate_array(cli_array *array, cli_error *error) {
 
 size_t cli_element_count(const cli_array *array) { return array->size_bytes / cli_types[array->type].size; }
 
-static float from_float16(uint16_t bits) {
-  int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  float magnitude = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
-  if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
-  return bits >> 15 ? -magnitude : magnitude;
-}
-
 long double cli_element(const cli_array *array, size_t index) {
 #define LOAD(name, type) \
   if (kind == (name)) return ((const type *)array->data)[index]
   cli_type kind = array->type;
   NATIVE_TYPES(LOAD);
-  return from_float16(((const uint16_t *)array->data)[index]);
+  return croplet_float_from_half(((const uint16_t *)array->data)[index]);
 }
 
 static bool holds(cli_type type, long double value) {
@@ -97,11 +87,9 @@ bool cli_convert_array(cli_array *array, cli_type type, cli_error *error) {
   return ok;
 }
 
-cli_shape_text cli_describe_shape(const cli_array *array) {
-  cli_shape_text shape = {"("};
-  char *end = shape.text + 1;
-  for (int axis = 0; axis < array->rank; axis++)
-    end += sprintf(end, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
-  sprintf(end, "%s)", array->rank == 1 ? "," : "");
-  return shape;
+croplet_shape_text cli_describe_shape(const cli_array *array) {
+  croplet_shape_text listed = croplet_describe_shape(array->shape, (size_t)array->rank), tuple;
+  int extents_length = (int)strlen(listed.text) - 2;
+  snprintf(tuple.text, sizeof tuple.text, "(%.*s%s)", extents_length, listed.text + 1, array->rank == 1 ? "," : "");
+  return tuple;
 }

@@ -2,8 +2,7 @@
 #ifndef CROPLET_CLI_ARRAY_H
 #define CROPLET_CLI_ARRAY_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <croplet/tensor.h>
 
 #include "array/error.h"
 
@@ -61,9 +60,6 @@ bool cli_set_element(cli_array *array, size_t index, long double value, cli_erro
 bool cli_convert_array(cli_array *array, cli_type type, cli_error *error);
 
 // As Python prints it: "(2, 3)", "(2,)" or "()".
-typedef struct {
-  char text[CLI_MAX_RANK * 22 + 4];
-} cli_shape_text;
-cli_shape_text cli_describe_shape(const cli_array *array);
+croplet_shape_text cli_describe_shape(const cli_array *array);
 
 #endif

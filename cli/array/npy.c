@@ -172,7 +172,7 @@ bool cli_load_npy(const char *path, uint64_t limit, cli_array *array, cli_error 
 
 void cli_write_npy_header(FILE *stream, const cli_array *array) {
   const cli_type_info *type = &cli_types[array->type];
-  char text[sizeof(cli_shape_text) + 64];
+  char text[sizeof(croplet_shape_text) + 64];
   int length = snprintf(text, sizeof text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': %s, }",
                         type->size == 1 ? '|' : native_order, type->kind, type->size, cli_describe_shape(array).text);
   length += HEADER_ALIGNMENT - (VERSION_END + 2 + length) % HEADER_ALIGNMENT;

@@ -1,6 +1,5 @@
 #include "commands/commands.h"
 #include "each_window.h"
-#include "jpeg_flags.h"
 
 static const char description[] =
     "Decodes windows of JPEG files, as TensorFlow's DecodeAndCropJpeg does. A folder stands for the JPEG files in and "

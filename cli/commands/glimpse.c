@@ -1,4 +1,4 @@
-#include <croplet/glimpse.h>
+#include <croplet/binding.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,7 +9,6 @@
 #include "io/inputs.h"
 #include "io/paths.h"
 #include "io/png_file.h"
-#include "jpeg_flags.h"
 
 static const char description[] =
     "Extracts glimpses as TensorFlow's ExtractGlimpseV2 does, padded with noise where they leave the image. The input "
@@ -29,21 +28,10 @@ typedef struct {
   cli_destination destination;
 } glimpse_job;
 
-CLI_NAME_PARSER(parse_noise, croplet_noise, croplet_parse_noise)
-
 static const cli_flag flags[] = {
     {"size", "H,W", CLI_NUMBERS(glimpse_job, size, CLI_INT32, 2), "The height and width of each glimpse (required)"},
     {"offset", "Y,X", CLI_ROWS(glimpse_job, offsets, CLI_FLOAT32, 2),
      "Where a glimpse lies (default 0,0); repeat it, or name a .npy file of such rows"},
-    {"centered", CLI_SWITCH(glimpse_job, attrs.centered),
-     "Offsets count from the image's centre, not its corner (default true)"},
-    {"normalized", CLI_SWITCH(glimpse_job, attrs.normalized),
-     "Offsets are fractions of the image, not pixels (default true)"},
-    {"noise", "NAME", CLI_CUSTOM(glimpse_job, attrs.noise, parse_noise), "uniform, gaussian or zero"},
-    {"uniform-noise", CLI_SWITCH(glimpse_job, attrs.uniform_noise),
-     "Without --noise: uniform rather than Gaussian (default true)"},
-    {"seed", "N", CLI_NUMBERS(glimpse_job, attrs.seed, CLI_UINT64, 1),
-     "Repeat the same noise; the default, 0, draws it afresh"},
     {"v1", CLI_SWITCH(glimpse_job, v1), "Place glimpses as the older op, ExtractGlimpse, does"},
     {0}};
 
@@ -93,17 +81,15 @@ static bool glimpse_batch(const glimpse_job *job, const cli_array *images, cli_a
   if (shape[0] != 1 && offset_count != 1 && shape[0] != offset_count)
     return CLI_FAIL(error, "there are %" PRId64 " images but %" PRId64 " offsets", shape[0], offset_count);
   int64_t count = shape[0] == 1 ? offset_count : shape[0];
-  croplet_glimpse_item one = {.input = {.size = shape[0] ? images->size_bytes / shape[0] : 0,
-                                        .batch = 1,
-                                        .height = shape[1],
-                                        .width = shape[2],
-                                        .channels = shape[3],
-                                        .dtype = images->type == CLI_UINT8 ? CROPLET_UINT8 : CROPLET_FLOAT32},
-                              .request = {.height = job->size[0], .width = job->size[1], .count = 1}};
-  *result = (cli_array){.type = images->type, .rank = 4, .shape = {count, job->size[0], job->size[1], shape[3]}};
-  if (!cli_check(ctx, croplet_glimpse_output_size(ctx, &one.input, &one.request, &one.output.capacity), error) ||
-      !cli_allocate_array(result, error))
-    return false;
+  croplet_glimpse_request request = {.height = job->size[0], .width = job->size[1], .count = 1};
+  croplet_glimpse_item one = {0};
+  *result = (cli_array){.type = images->type, .rank = 4};
+  croplet_status status =
+      croplet_plan_glimpse(ctx, NULL, shape[0] ? images->size_bytes / shape[0] : 0,
+                           images->type == CLI_UINT8 ? CROPLET_UINT8 : CROPLET_FLOAT32,
+                           (int64_t[]){1, shape[1], shape[2], shape[3]}, request, &one, result->shape);
+  result->shape[0] = count;
+  if (!cli_check(ctx, status, error) || !cli_allocate_array(result, error)) return false;
   if (!count || !one.output.capacity) return true;
 
   croplet_glimpse_item *items = calloc((size_t)count, sizeof *items);
@@ -114,8 +100,8 @@ static bool glimpse_batch(const glimpse_job *job, const cli_array *images, cli_a
     items[i].request.offsets = (const float *)job->offsets.data + i % offset_count * 2;
     items[i].output.pixels = (char *)result->data + i * one.output.capacity;
   }
-  croplet_status status = (job->v1 ? croplet_extract_glimpse_batch : croplet_extract_glimpse_v2_batch)(
-      ctx, items, (size_t)count, &job->attrs);
+  status = (job->v1 ? croplet_extract_glimpse_batch : croplet_extract_glimpse_v2_batch)(ctx, items, (size_t)count,
+                                                                                        &job->attrs);
   free(items);
   return cli_check(ctx, status, error);
 }
@@ -164,10 +150,11 @@ static bool save_glimpses(const glimpse_job *job, const char *name, const cli_ar
 
 int cli_glimpse(cli_session *session, int argc, char **argv) {
   glimpse_job job = {.session = session, .attrs = croplet_glimpse_defaults(), .size = {-1}};
-  cli_syntax syntax = {
-      "FILE --size H,W -o OUTPUT",
-      description,
-      {cli_destination_flags(&job.destination), {"Glimpses:", flags, &job}, cli_jpeg_flags(&job.jpeg_attrs)}};
+  cli_syntax syntax = {"FILE --size H,W -o OUTPUT",
+                       description,
+                       {cli_destination_flags(&job.destination),
+                        {"Glimpses:", flags, &job, croplet_glimpse_table(), &job.attrs},
+                        cli_jpeg_flags(&job.jpeg_attrs)}};
   cli_start(session, argc, argv, &syntax);
   if (job.size[0] < 0 || job.size[1] < 0) cli_misuse("give the size of the glimpses, as --size H,W, neither negative");
   if (session->operand_count > 1 || cli_is_folder(session->operands[0])) cli_misuse("glimpse takes one file");

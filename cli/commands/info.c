@@ -2,7 +2,6 @@
 
 #include "commands/commands.h"
 #include "io/inputs.h"
-#include "jpeg_flags.h"
 
 static const char description[] =
     "Describes JPEG files from their headers. The height, width and channels are those that `crop` would give under "

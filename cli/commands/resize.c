@@ -1,33 +1,19 @@
 #include "commands/resize.h"
 
+#include <croplet/binding.h>
+
 #include "commands/commands.h"
-#include "jpeg_flags.h"
 
 static const char description[] =
     "Decodes windows of JPEG files, resizes them as tf.image.resize does, and writes (pixel * scale - mean) / stddev. "
     "A .npy output is one tensor of all the results, whose rows are listed on standard output; a folder gets a file "
-    "for each.\v"
+    "for each. Without --dtype, .npy files are float32 and images are uint8.\v"
     "Examples:\n"
     "  croplet resize photos/ --center 0.875 --size 224,224 -o batch.npy\n"
     "  croplet resize photo.jpg --random 8 --size 64,64 --antialias -o crops/";
 
-CLI_NAME_PARSER(parse_layout, croplet_layout, croplet_parse_layout)
-CLI_NAME_PARSER(parse_dtype, croplet_dtype, croplet_parse_dtype)
-
 static const cli_flag flags[] = {
     {"size", "H,W", CLI_NUMBERS(cli_resize_job, size, CLI_INT32, 2), "The height and width of each result (required)"},
-    {"antialias", CLI_SWITCH(cli_resize_job, attrs.antialias), "Filter as Pillow and torchvision do"},
-    {"half-pixel-centers", CLI_SWITCH(cli_resize_job, attrs.half_pixel_centers), "As in ResizeBilinear (default true)"},
-    {"align-corners", CLI_SWITCH(cli_resize_job, attrs.align_corners), "As in ResizeBilinear"},
-    {"auto-ratio", CLI_SWITCH(cli_resize_job, attrs.auto_ratio),
-     "Decode at a reduced size where that leaves enough pixels: faster, but it changes the result"},
-    {"layout", "NAME", CLI_CUSTOM(cli_resize_job, attrs.layout, parse_layout), "NHWC (default) or NCHW"},
-    {"dtype", "NAME", CLI_CUSTOM(cli_resize_job, attrs.dtype, parse_dtype),
-     "float32 (default for .npy), float16, or uint8 (default for images)"},
-    {"scale", "F", CLI_NUMBERS(cli_resize_job, attrs.scale, CLI_FLOAT32, 1), "Multiplies each pixel first (default 1)"},
-    {"mean", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.mean, CLI_FLOAT32, 3),
-     "Is subtracted after scaling (default 0)"},
-    {"stddev", "R,G,B", CLI_NUMBERS(cli_resize_job, attrs.stddev, CLI_FLOAT32, 3), "Divides last (default 1)"},
     {"flip", CLI_SWITCH(cli_resize_job, flip), "Mirror every result left to right"},
     {"random-flip", CLI_SWITCH(cli_resize_job, random_flip), "Mirror about half of the results, by --seed"},
     {0}};
@@ -35,19 +21,16 @@ static const cli_flag flags[] = {
 enum { NOT_GIVEN = -1 };
 
 static void describe_result(cli_resize_job *job) {
-  static const cli_type types[] = {
-      [CROPLET_FLOAT32] = CLI_FLOAT32, [CROPLET_UINT8] = CLI_UINT8, [CROPLET_FLOAT16] = CLI_FLOAT16};
   const cli_session *session = job->plan.session;
   cli_format format = job->plan.destination.format;
   if (job->attrs.dtype == NOT_GIVEN) job->attrs.dtype = format == CLI_NPY ? CROPLET_FLOAT32 : CROPLET_UINT8;
-  int32_t height = job->size[0], width = job->size[1], channels = job->plan.attrs.channels == 1 ? 1 : 3;
-  size_t bytes;
-  cli_require(session, croplet_resize_output_size(session->ctx, 1, height, width, channels, &job->attrs, &bytes));
-  job->image = (cli_array){types[job->attrs.dtype], 3, {height, width, channels}, NULL, bytes};
-  if (job->attrs.layout == CROPLET_NCHW) {
-    if (format != CLI_NPY) cli_misuse("the layout NCHW needs .npy output");
-    job->image = (cli_array){job->image.type, 3, {channels, height, width}, NULL, bytes};
-  }
+  croplet_resize_output output = {.height = job->size[0], .width = job->size[1]};
+  int64_t shape[4];
+  cli_require(session,
+              croplet_plan_resize(session->ctx, 1, job->plan.attrs.channels == 1 ? 1 : 3, &job->attrs, &output, shape));
+  cli_type type = cli_type_named(croplet_find_attr(croplet_resize_table(), "dtype")->choices[job->attrs.dtype]);
+  job->image = (cli_array){type, 3, {shape[1], shape[2], shape[3]}, NULL, output.capacity};
+  if (job->attrs.layout == CROPLET_NCHW && format != CLI_NPY) cli_misuse("the layout NCHW needs .npy output");
   cli_error error;
   if (!cli_check_format(format, &job->image, &error)) cli_misuse("%s", error.text);
 }
@@ -72,7 +55,7 @@ int cli_resize(cli_session *session, int argc, char **argv) {
   cli_syntax syntax = {"FILE_OR_FOLDER... --size H,W -o OUTPUT",
                        description,
                        {cli_destination_flags(&plan->destination),
-                        {"Resizing:", flags, &job},
+                        {"Resizing:", flags, &job, croplet_resize_table(), &job.attrs},
                         cli_window_flags(&plan->windows),
                         cli_jpeg_flags(&plan->attrs)}};
   cli_start(session, argc, argv, &syntax);

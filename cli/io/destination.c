@@ -37,7 +37,7 @@ static const cli_flag flags[] = {{"output", "PATH", CLI_CUSTOM(cli_destination, 
                                  {0}};
 
 cli_flag_group cli_destination_flags(cli_destination *destination) {
-  return (cli_flag_group){"Output:", flags, destination};
+  return (cli_flag_group){"Output:", flags, .target = destination};
 }
 
 void cli_settle_destination(cli_destination *destination, bool several, bool can_stack) {

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 bool adapter_fail(adapter_error *error, croplet_status status, const char *format, ...) {
   va_list arguments;
@@ -17,6 +16,10 @@ bool adapter_fail(adapter_error *error, croplet_status status, const char *forma
 
 bool adapter_check(const croplet_context *ctx, croplet_status status, adapter_error *error) {
   return status == CROPLET_OK || adapter_fail(error, status, "%s", croplet_error_message(ctx));
+}
+
+bool adapter_parse_choice(const croplet_attr *attr, const char *name, int32_t *value, adapter_error *error) {
+  return (error->status = croplet_parse_choice(attr, name, value, error->message)) == CROPLET_OK;
 }
 
 static pthread_key_t context_key;
@@ -47,13 +50,8 @@ bool adapter_expect_shape(const adapter_tensor *tensor, const char *name, const 
                           const char *expected, adapter_error *error) {
   bool matches = tensor->rank == rank;
   for (size_t i = 0; matches && i < rank; i++) matches = shape[i] < 0 || shape[i] == tensor->shape[i];
-  if (matches) return true;
-  char actual[CROPLET_MESSAGE_SIZE / 2] = "";
-  for (size_t i = 0; i < tensor->rank; i++) {
-    size_t used = strlen(actual);
-    snprintf(actual + used, sizeof actual - used, "%s%" PRId64, i ? ", " : "", tensor->shape[i]);
-  }
-  return adapter_fail(error, CROPLET_INVALID_ARGUMENT, "%s must have the shape %s, not [%s]", name, expected, actual);
+  return matches || adapter_fail(error, CROPLET_INVALID_ARGUMENT, "%s must have the shape %s, not %s", name, expected,
+                                 croplet_describe_shape(tensor->shape, tensor->rank).text);
 }
 
 bool adapter_expect_images(const adapter_tensor *tensor, const char *name, adapter_error *error) {
@@ -103,33 +101,21 @@ bool adapter_make_glimpse_request(int64_t height, int64_t width, const adapter_t
 bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, int64_t height, int64_t width,
                           const adapter_tensor *offsets, croplet_glimpse_item *item, int64_t shape[4],
                           adapter_error *error) {
-  if (!adapter_expect_images(input, "input", error) ||
-      !adapter_make_glimpse_request(height, width, offsets, &item->request, error))
-    return false;
-  item->input = (croplet_glimpse_input){.pixels = input->data,
-                                        .size = input->bytes,
-                                        .batch = input->shape[0],
-                                        .height = input->shape[1],
-                                        .width = input->shape[2],
-                                        .channels = input->shape[3],
-                                        .dtype = adapter_image_dtype(input)};
-  item->output = (croplet_glimpse_output){0};
-  memcpy(shape, (int64_t[]){item->input.batch, height, width, item->input.channels}, 4 * sizeof *shape);
-  return adapter_check(ctx, croplet_glimpse_output_size(ctx, &item->input, &item->request, &item->output.capacity),
+  croplet_glimpse_request request;
+  return adapter_expect_images(input, "input", error) &&
+         adapter_make_glimpse_request(height, width, offsets, &request, error) &&
+         adapter_check(ctx,
+                       croplet_plan_glimpse(ctx, input->data, input->bytes, adapter_image_dtype(input), input->shape,
+                                            request, item, shape),
                        error);
 }
 
 bool adapter_plan_resize(croplet_context *ctx, size_t count, const int64_t size[2], int32_t channels,
                          const croplet_resize_attrs *attrs, croplet_resize_output *output, int64_t shape[4],
                          adapter_error *error) {
-  if (!adapter_narrow(size[0], "the output's height", &output->height, error) ||
-      !adapter_narrow(size[1], "the output's width", &output->width, error))
-    return false;
-  int64_t nhwc[] = {(int64_t)count, size[0], size[1], channels}, nchw[] = {(int64_t)count, channels, size[0], size[1]};
-  memcpy(shape, attrs->layout == CROPLET_NCHW ? nchw : nhwc, sizeof nhwc);
-  croplet_status status =
-      croplet_resize_output_size(ctx, count, output->height, output->width, channels, attrs, &output->capacity);
-  return adapter_check(ctx, status, error);
+  return adapter_narrow(size[0], "the output's height", &output->height, error) &&
+         adapter_narrow(size[1], "the output's width", &output->width, error) &&
+         adapter_check(ctx, croplet_plan_resize(ctx, count, channels, attrs, output, shape), error);
 }
 
 bool adapter_run_crop(croplet_context *ctx, const croplet_jpeg_info *info, croplet_jpeg_item *item,

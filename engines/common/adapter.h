@@ -3,9 +3,7 @@
 #ifndef CROPLET_ENGINES_ADAPTER_H
 #define CROPLET_ENGINES_ADAPTER_H
 
-#include <croplet/glimpse.h>
-#include <croplet/jpeg.h>
-#include <croplet/resize.h>
+#include <croplet/binding.h>
 
 #define ADAPTER_COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -20,6 +18,9 @@ __attribute__((format(printf, 3, 4))) bool adapter_fail(adapter_error *error, cr
 
 // Passes on the outcome of a call on `ctx`.
 bool adapter_check(const croplet_context *ctx, croplet_status status, adapter_error *error);
+
+// As croplet_parse_choice.
+bool adapter_parse_choice(const croplet_attr *attr, const char *name, int32_t *value, adapter_error *error);
 
 // The calling thread's context, which lives as long as the thread, or NULL. Engines run one kernel on many threads at
 // once, so scratch memory cannot belong to the kernel.

@@ -55,31 +55,34 @@ static bool store_floats(const attribute *value, const char *name, size_t count,
   return true;
 }
 
-static bool store_field(croplet_context *ctx, const attribute *value, const adapter_field *field, void *stored,
-                        adapter_error *error) {
-  if (field->kind == FIELD_FLOAT || field->kind == FIELD_FLOAT3)
-    return store_floats(value, field->name, field->kind == FIELD_FLOAT ? 1 : 3, stored, error);
-  if (field->kind == FIELD_CHOICE) {
+static bool store_field(const attribute *value, const croplet_attr *attr, void *stored, adapter_error *error) {
+  if (attr->type == CROPLET_ATTR_FLOAT || attr->type == CROPLET_ATTR_FLOAT3)
+    return store_floats(value, attr->name, attr->type == CROPLET_ATTR_FLOAT ? 1 : 3, stored, error);
+  if (attr->type == CROPLET_ATTR_CHOICE) {
     if (value->type != STRING || strlen(value->text) + 1 != value->count)
-      return refuse(field->name, "a short string", error);
-    return adapter_check(ctx, field->parse(ctx, value->text, stored), error);
+      return refuse(attr->name, "a short string", error);
+    return adapter_parse_choice(attr, value->text, stored, error);
   }
-  if (value->type != INTEGERS || value->count != 1) return refuse(field->name, "an integer", error);
-  if (field->kind != FIELD_UINT64) return adapter_narrow(value->integers[0], field->name, stored, error);
+  if (value->type != INTEGERS || value->count != 1) return refuse(attr->name, "an integer", error);
+  if (attr->type != CROPLET_ATTR_UINT64) return adapter_narrow(value->integers[0], attr->name, stored, error);
   *(uint64_t *)stored = (uint64_t)value->integers[0];
-  return value->integers[0] >= 0 || refuse(field->name, "0 or more", error);
+  return value->integers[0] >= 0 || refuse(attr->name, "0 or more", error);
 }
 
-bool read_fields(croplet_context *ctx, const OrtKernelInfo *info, const adapter_field *fields, void *attrs,
-                 adapter_error *error) {
-  for (const adapter_field *field = fields; field->name; field++) {
-    attribute value = find_attribute(info, field->name);
-    if (value.type != ABSENT && !store_field(ctx, &value, field, adapter_field_in(attrs, field), error)) return false;
+bool read_attrs(const OrtKernelInfo *info, const croplet_attr_table *table, void *attrs, adapter_error *error) {
+  for (const croplet_attr *attr = table->rows; attr < table->rows + table->count; attr++) {
+    attribute value = find_attribute(info, attr->name);
+    if (value.type != ABSENT && !store_field(&value, attr, croplet_attr_field(attr, attrs), error)) return false;
   }
-  return true;
+  return (error->status = croplet_check_attrs(table, attrs, error->message)) == CROPLET_OK;
 }
 
-bool has_attribute(const OrtKernelInfo *info, const char *name) { return find_attribute(info, name).type != ABSENT; }
+bool read_optional_float(const OrtKernelInfo *info, const char *name, bool *present, float *number,
+                         adapter_error *error) {
+  attribute value = find_attribute(info, name);
+  *present = value.type != ABSENT;
+  return !*present || store_floats(&value, name, 1, number, error);
+}
 
 bool read_integer_pair(const OrtKernelInfo *info, const char *name, int64_t values[2], adapter_error *error) {
   attribute value = find_attribute(info, name);

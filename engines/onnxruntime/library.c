@@ -35,8 +35,9 @@ static bool read_tensor(const OrtValue *value, ONNXTensorElementDataType type, a
                succeeded(ort.GetDimensions(shape, tensor->shape, tensor->rank), error);
   ort.ReleaseTensorTypeAndShapeInfo(shape);
   if (!valid) return false;
-  tensor->bytes = tensor->element_size = element_size(type);
-  for (size_t i = 0; i < tensor->rank; i++) tensor->bytes *= (size_t)tensor->shape[i];
+  tensor->element_size = element_size(type);
+  const char *fault = croplet_shape_bytes(tensor->shape, tensor->rank, tensor->element_size, &tensor->bytes);
+  if (fault) return adapter_fail(error, CROPLET_INVALID_ARGUMENT, "an input's shape %s", fault);
   return succeeded(ort.GetTensorMutableData((OrtValue *)value, &tensor->data), error);
 }
 
@@ -88,15 +89,13 @@ static const op_definition *definition_of(const OrtCustomOp *op) {
 static OrtStatus *create_kernel(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info, void **state) {
   (void)api;
   adapter_error error = {CROPLET_OUT_OF_MEMORY, "no memory for the kernel's attributes"};
-  croplet_context *ctx = adapter_thread_context(&error);
   op_kernel *kernel = malloc(sizeof *kernel);
-  if (ctx && kernel) {
+  if (kernel) {
     // The runtime does not tell its pool's size. Jobs that find no thread to run on find no work left either.
     *kernel = (op_kernel){
         .op = definition_of(op), .jobs = (int)sysconf(_SC_NPROCESSORS_ONLN), .limits = croplet_context_limits(NULL)};
-    if (read_fields(ctx, info, adapter_limits_fields, &kernel->limits, &error) &&
-        adapter_check(ctx, croplet_context_set_limits(ctx, kernel->limits), &error) &&
-        kernel->op->configure(ctx, info, kernel, &error)) {
+    if (read_attrs(info, croplet_limits_table(), &kernel->limits, &error) &&
+        kernel->op->configure(info, kernel, &error)) {
       *state = kernel;
       return NULL;
     }

@@ -13,10 +13,9 @@ bool expect_contents(const kernel_run *run, adapter_error *error) {
   return adapter_expect_shape(&run->inputs[0], "contents", (int64_t[]){-1}, 1, "[bytes]", error);
 }
 
-bool configure_jpeg(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error) {
+bool configure_jpeg(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error) {
   kernel->jpeg = croplet_jpeg_defaults();
-  return read_fields(ctx, info, adapter_jpeg_fields, &kernel->jpeg, error) &&
-         adapter_check(ctx, croplet_check_jpeg_attrs(ctx, &kernel->jpeg), error);
+  return read_attrs(info, croplet_jpeg_table(), &kernel->jpeg, error);
 }
 
 static bool run_jpeg(kernel_run *run, adapter_error *error) {
@@ -29,11 +28,9 @@ static bool run_jpeg(kernel_run *run, adapter_error *error) {
          adapter_run_crop(run->ctx, &info, &item, attrs, first_output(run), error);
 }
 
-static bool configure_glimpse(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel,
-                              adapter_error *error) {
+static bool configure_glimpse(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error) {
   kernel->glimpse = croplet_glimpse_defaults();
-  return read_fields(ctx, info, adapter_glimpse_fields, &kernel->glimpse, error) &&
-         adapter_check(ctx, croplet_check_glimpse_attrs(ctx, &kernel->glimpse), error);
+  return read_attrs(info, croplet_glimpse_table(), &kernel->glimpse, error);
 }
 
 static bool run_glimpse(kernel_run *run, adapter_error *error) {

@@ -3,7 +3,6 @@
 
 #include "abi.h"
 #include "common/adapter.h"
-#include "common/fields.h"
 
 #define DECLARE_CONSTANT(name, value) name = (value),
 enum { ORT_CONSTANTS(DECLARE_CONSTANT) };
@@ -41,6 +40,7 @@ typedef struct {
   croplet_glimpse_attrs glimpse;
   croplet_resize_attrs resize;
   int64_t size[2];
+  // A graph does not know an image's size, so it cannot work out the central window itself.
   bool has_center_fraction;
   float center_fraction;
 } op_kernel;
@@ -60,18 +60,18 @@ struct op_definition {
   const char *name;
   ONNXTensorElementDataType inputs[MAX_INPUTS + 1], outputs[MAX_OUTPUTS + 1];
   size_t required_inputs;  // of the outputs, only the first is required
-  bool (*configure)(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
+  bool (*configure)(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
   bool (*run)(kernel_run *run, adapter_error *error);
 };
 
 enum { OP_COUNT = 8 };
 extern const op_definition op_definitions[OP_COUNT];
 
-// Lays the node's attributes over `attrs`.
-bool read_fields(croplet_context *ctx, const OrtKernelInfo *info, const adapter_field *fields, void *attrs,
-                 adapter_error *error);
+// Lays the node's attributes over `attrs`, and checks the result.
+bool read_attrs(const OrtKernelInfo *info, const croplet_attr_table *table, void *attrs, adapter_error *error);
 
-bool has_attribute(const OrtKernelInfo *info, const char *name);
+bool read_optional_float(const OrtKernelInfo *info, const char *name, bool *present, float *number,
+                         adapter_error *error);
 
 // Reads an attribute that must be there, as a list of two integers.
 bool read_integer_pair(const OrtKernelInfo *info, const char *name, int64_t values[2], adapter_error *error);
@@ -83,8 +83,8 @@ bool allocate_output(const kernel_run *run, size_t index, const int64_t *shape, 
 // Checks the shape of the first input, which holds JPEG bytes.
 bool expect_contents(const kernel_run *run, adapter_error *error);
 
-bool configure_jpeg(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
-bool configure_resize(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
+bool configure_jpeg(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
+bool configure_resize(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error);
 bool run_resize(kernel_run *run, adapter_error *error);
 
 #endif

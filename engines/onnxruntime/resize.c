@@ -8,12 +8,6 @@
 enum { CONTENTS, LENGTHS, WINDOWS, FLIPS };
 enum { IMAGES, STATUSES };
 
-// A graph does not know an image's size, so it cannot work out the central window itself.
-static const adapter_field center_fields[] = {
-    {"center_fraction", offsetof(op_kernel, center_fraction), FIELD_FLOAT, NULL},
-    {0},
-};
-
 // The decimal that the model's author wrote: as a float, 0.9 of 100 pixels would round down to 89.
 static double written_fraction(float fraction) {
   char text[32];
@@ -21,14 +15,14 @@ static double written_fraction(float fraction) {
   return strtod(text, NULL);
 }
 
-bool configure_resize(croplet_context *ctx, const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error) {
+bool configure_resize(const OrtKernelInfo *info, op_kernel *kernel, adapter_error *error) {
   ONNXTensorElementDataType type = kernel->op->outputs[IMAGES];
   croplet_dtype dtype = type == FLOAT ? CROPLET_FLOAT32 : type == FLOAT16 ? CROPLET_FLOAT16 : CROPLET_UINT8;
   kernel->resize = croplet_resize_with_dtype(croplet_resize_defaults(), dtype);
-  kernel->has_center_fraction = has_attribute(info, center_fields->name);
-  if (!configure_jpeg(ctx, info, kernel, error) || !read_integer_pair(info, "size", kernel->size, error) ||
-      !read_fields(ctx, info, adapter_resize_fields, &kernel->resize, error) ||
-      !read_fields(ctx, info, center_fields, kernel, error))
+  croplet_context *ctx = adapter_thread_context(error);
+  if (!ctx || !configure_jpeg(info, kernel, error) || !read_integer_pair(info, "size", kernel->size, error) ||
+      !read_attrs(info, croplet_resize_table(), &kernel->resize, error) ||
+      !read_optional_float(info, "center_fraction", &kernel->has_center_fraction, &kernel->center_fraction, error))
     return false;
   if (kernel->resize.dtype != (int32_t)dtype)
     return adapter_fail(error, CROPLET_INVALID_ARGUMENT,
@@ -37,7 +31,8 @@ bool configure_resize(croplet_context *ctx, const OrtKernelInfo *info, op_kernel
   croplet_resize_output output;
   int64_t shape[4];
   // Planning an empty batch checks the size along with the other attributes.
-  return adapter_plan_resize(ctx, 0, kernel->size, adapter_resized_channels(&kernel->jpeg), &kernel->resize, &output,
+  return adapter_check(ctx, croplet_context_set_limits(ctx, kernel->limits), error) &&
+         adapter_plan_resize(ctx, 0, kernel->size, adapter_resized_channels(&kernel->jpeg), &kernel->resize, &output,
                              shape, error) &&
          (!kernel->has_center_fraction ||
           adapter_check(ctx, croplet_center_window(ctx, 1, 1, kernel->center_fraction, &window), error));

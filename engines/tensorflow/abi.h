@@ -36,6 +36,7 @@ typedef int TF_DataType;
   X(void, RegisterKernelBuilder, (const char *, TF_KernelBuilder *, TF_Status *))                                     \
   X(void, OpKernelConstruction_GetAttrBool, (TF_OpKernelConstruction *, const char *, unsigned char *, TF_Status *))  \
   X(void, OpKernelConstruction_GetAttrInt32, (TF_OpKernelConstruction *, const char *, int32_t *, TF_Status *))       \
+  X(void, OpKernelConstruction_GetAttrInt64, (TF_OpKernelConstruction *, const char *, int64_t *, TF_Status *))       \
   X(void, OpKernelConstruction_GetAttrFloat, (TF_OpKernelConstruction *, const char *, float *, TF_Status *))         \
   X(void, OpKernelConstruction_GetAttrString, (TF_OpKernelConstruction *, const char *, char *, size_t, TF_Status *)) \
   X(bool, OpKernelConstruction_HasAttr, (TF_OpKernelConstruction *, const char *, TF_Status *))                       \

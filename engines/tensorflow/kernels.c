@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "common/adapter.h"
-#include "common/fields.h"
 
 enum { MAX_INPUTS = 3 };
 
@@ -35,41 +34,44 @@ static TF_Status *as_failure(TF_Status *status, const adapter_error *error) {
   return status;
 }
 
-static bool read_attribute(croplet_context *ctx, TF_OpKernelConstruction *construction, const adapter_field *field,
-                           void *value, TF_Status *status, adapter_error *error) {
+static bool read_attribute(TF_OpKernelConstruction *construction, const croplet_attr *attr, void *value,
+                           TF_Status *status, adapter_error *error) {
   unsigned char flag = 0;
   char text[64] = "";
-  switch (field->kind) {
-    case FIELD_FLAG:
-      tf.OpKernelConstruction_GetAttrBool(construction, field->name, &flag, status);
+  switch (attr->type) {
+    case CROPLET_ATTR_FLAG:
+      tf.OpKernelConstruction_GetAttrBool(construction, attr->name, &flag, status);
       *(int32_t *)value = flag != 0;
-      return succeeded(status, error);
-    case FIELD_INT32:
-      tf.OpKernelConstruction_GetAttrInt32(construction, field->name, value, status);
-      return succeeded(status, error);
-    case FIELD_FLOAT:
-      tf.OpKernelConstruction_GetAttrFloat(construction, field->name, value, status);
-      return succeeded(status, error);
-    case FIELD_CHOICE:
-      tf.OpKernelConstruction_GetAttrString(construction, field->name, text, sizeof text - 1, status);
-      return succeeded(status, error) && adapter_check(ctx, field->parse(ctx, text, value), error);
-    default:  // none of the ops has an attribute of another kind
-      return true;
+      break;
+    case CROPLET_ATTR_INT32:
+      tf.OpKernelConstruction_GetAttrInt32(construction, attr->name, value, status);
+      break;
+    case CROPLET_ATTR_UINT64:
+      tf.OpKernelConstruction_GetAttrInt64(construction, attr->name, value, status);
+      break;
+    case CROPLET_ATTR_FLOAT:
+      tf.OpKernelConstruction_GetAttrFloat(construction, attr->name, value, status);
+      break;
+    case CROPLET_ATTR_CHOICE:
+      tf.OpKernelConstruction_GetAttrString(construction, attr->name, text, sizeof text - 1, status);
+      return succeeded(status, error) && adapter_parse_choice(attr, text, value, error);
+    case CROPLET_ATTR_FLOAT3:
+      return adapter_fail(error, CROPLET_UNSUPPORTED, "the plug-in does not read the list %s", attr->name);
   }
+  return succeeded(status, error);
 }
 
 // Returns a copy of `defaults` with the node's attributes laid over it, or NULL after failing the construction.
-static void *create_kernel(TF_OpKernelConstruction *construction, const adapter_field *fields, const void *defaults,
-                           size_t size) {
+static void *create_kernel(TF_OpKernelConstruction *construction, const croplet_attr_table *table,
+                           const void *defaults) {
   adapter_error error = {CROPLET_OUT_OF_MEMORY, "no memory for the kernel's attributes"};
   TF_Status *status = tf.NewStatus();
-  croplet_context *ctx = adapter_thread_context(&error);
-  void *attrs = malloc(size);
-  bool valid = ctx && attrs;
-  if (valid) memcpy(attrs, defaults, size);
-  for (const adapter_field *field = fields; valid && field->name; field++)
-    if (tf.OpKernelConstruction_HasAttr(construction, field->name, status))
-      valid = read_attribute(ctx, construction, field, adapter_field_in(attrs, field), status, &error);
+  void *attrs = malloc(table->size);
+  bool valid = attrs;
+  if (valid) memcpy(attrs, defaults, table->size);
+  for (const croplet_attr *attr = table->rows; valid && attr < table->rows + table->count; attr++)
+    if (tf.OpKernelConstruction_HasAttr(construction, attr->name, status))
+      valid = read_attribute(construction, attr, croplet_attr_field(attr, attrs), status, &error);
   if (!valid) {
     tf.OpKernelConstruction_Failure(construction, as_failure(status, &error));
     free(attrs);
@@ -80,7 +82,7 @@ static void *create_kernel(TF_OpKernelConstruction *construction, const adapter_
 
 void *create_jpeg_kernel(TF_OpKernelConstruction *construction) {
   croplet_jpeg_attrs defaults = croplet_jpeg_with_tolerate_damage(croplet_jpeg_defaults(), true);
-  croplet_jpeg_attrs *attrs = create_kernel(construction, adapter_jpeg_fields, &defaults, sizeof defaults);
+  croplet_jpeg_attrs *attrs = create_kernel(construction, croplet_jpeg_table(), &defaults);
   // fminf also turns NaN into 1, as TensorFlow does.
   if (attrs) attrs->acceptable_fraction = fmaxf(fminf(attrs->acceptable_fraction, 1), 0);
   return attrs;
@@ -88,7 +90,7 @@ void *create_jpeg_kernel(TF_OpKernelConstruction *construction) {
 
 void *create_glimpse_kernel(TF_OpKernelConstruction *construction) {
   croplet_glimpse_attrs defaults = croplet_glimpse_defaults();
-  return create_kernel(construction, adapter_glimpse_fields, &defaults, sizeof defaults);
+  return create_kernel(construction, croplet_glimpse_table(), &defaults);
 }
 
 // One run of a kernel.

@@ -1,22 +1,14 @@
 // The image ops, each on one of croplet's kernels. An attribute that a node leaves out has TensorFlow's default.
+#include <croplet/binding.h>
 #include <string.h>
 
 #include "ops.h"
 #include "types.h"
 
 croplet_status croplet_fn_prepare_decode(croplet_fn_node *node, croplet_fn_step *step) {
-  croplet_jpeg_attrs *attrs = &step->attrs.jpeg;
-  *attrs = croplet_jpeg_defaults();
-  attrs->channels = croplet_fn_int32_attr(node, "channels", attrs->channels);
-  attrs->ratio = croplet_fn_int32_attr(node, "ratio", attrs->ratio);
-  attrs->fancy_upscaling = croplet_fn_bool_attr(node, "fancy_upscaling", attrs->fancy_upscaling);
-  attrs->try_recover_truncated = croplet_fn_bool_attr(node, "try_recover_truncated", attrs->try_recover_truncated);
-  attrs->acceptable_fraction = croplet_fn_float_attr(node, "acceptable_fraction", attrs->acceptable_fraction);
-  croplet_dct_method method;
-  CROPLET_TRY(croplet_parse_dct_method(node->ctx, croplet_fn_string_attr(node, "dct_method", ""), &method));
-  attrs->dct_method = method;
   step->type = CROPLET_TF_UINT8;
-  return croplet_check_jpeg_attrs(node->ctx, attrs);
+  step->attrs.jpeg = croplet_jpeg_defaults();
+  return croplet_fn_read_attrs(node, croplet_jpeg_table(), &step->attrs.jpeg);
 }
 
 croplet_status croplet_fn_decode(croplet_fn_call *call) {
@@ -56,15 +48,8 @@ croplet_status croplet_fn_jpeg_shape(croplet_fn_call *call) {
 }
 
 croplet_status croplet_fn_prepare_glimpse(croplet_fn_node *node, croplet_fn_step *step) {
-  croplet_glimpse_attrs *attrs = &step->attrs.glimpse;
-  *attrs = croplet_glimpse_defaults();
-  attrs->centered = croplet_fn_bool_attr(node, "centered", attrs->centered);
-  attrs->normalized = croplet_fn_bool_attr(node, "normalized", attrs->normalized);
-  attrs->uniform_noise = croplet_fn_bool_attr(node, "uniform_noise", attrs->uniform_noise);
-  croplet_noise noise;
-  CROPLET_TRY(croplet_parse_noise(node->ctx, croplet_fn_string_attr(node, "noise", "uniform"), &noise));
-  attrs->noise = noise;
-  return CROPLET_OK;
+  step->attrs.glimpse = croplet_glimpse_with_noise(croplet_glimpse_defaults(), CROPLET_NOISE_UNIFORM);
+  return croplet_fn_read_attrs(node, croplet_glimpse_table(), &step->attrs.glimpse);
 }
 
 typedef croplet_status glimpse_kernel(croplet_context *ctx, const croplet_glimpse_input *input,
@@ -80,19 +65,13 @@ static croplet_status extract_glimpse(croplet_fn_call *call, glimpse_kernel *ker
                 croplet_fn_shape_text(offsets).text);
 
   const int32_t *size = croplet_fn_input(call, 1)->data;
-  croplet_glimpse_input input = {.pixels = images->data,
-                                 .size = images->size_bytes,
-                                 .batch = images->shape[0],
-                                 .height = images->shape[1],
-                                 .width = images->shape[2],
-                                 .channels = images->shape[3],
-                                 .dtype = CROPLET_FLOAT32};
   croplet_glimpse_request request = {size[0], size[1], offsets->data, offsets->shape[0]};
-  croplet_glimpse_output output = {0};
-  CROPLET_TRY(croplet_glimpse_output_size(call->ctx, &input, &request, &output.capacity));
-  croplet_tf_tensor shaped = {.rank = 4, .shape = {input.batch, size[0], size[1], input.channels}};
-  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output.pixels));
-  return kernel(call->ctx, &input, &request, &call->step->attrs.glimpse, &output);
+  croplet_glimpse_item item;
+  croplet_tf_tensor shaped = {.rank = 4};
+  CROPLET_TRY(croplet_plan_glimpse(call->ctx, images->data, images->size_bytes, CROPLET_FLOAT32, images->shape, request,
+                                   &item, shaped.shape));
+  CROPLET_TRY(croplet_fn_new_output(call, &shaped, &item.output.pixels));
+  return kernel(call->ctx, &item.input, &request, &call->step->attrs.glimpse, &item.output);
 }
 
 croplet_status croplet_fn_glimpse(croplet_fn_call *call) { return extract_glimpse(call, croplet_extract_glimpse); }
@@ -102,12 +81,13 @@ croplet_status croplet_fn_glimpse_v2(croplet_fn_call *call) {
 }
 
 croplet_status croplet_fn_prepare_resize(croplet_fn_node *node, croplet_fn_step *step) {
-  croplet_resize_attrs *attrs = &step->attrs.resize;
-  *attrs = croplet_resize_defaults();
-  attrs->align_corners = croplet_fn_bool_attr(node, "align_corners", false);
-  attrs->half_pixel_centers = croplet_fn_bool_attr(node, "half_pixel_centers", false);
-  step->type = CROPLET_TF_FLOAT32;
-  return croplet_check_resize_attrs(node->ctx, attrs);
+  static const int32_t types[] = {[CROPLET_FLOAT32] = CROPLET_TF_FLOAT32,
+                                  [CROPLET_UINT8] = CROPLET_TF_UINT8,
+                                  [CROPLET_FLOAT16] = CROPLET_TF_FLOAT16};
+  step->attrs.resize = croplet_resize_with_half_pixel_centers(croplet_resize_defaults(), false);
+  CROPLET_TRY(croplet_fn_read_attrs(node, croplet_resize_table(), &step->attrs.resize));
+  step->type = types[step->attrs.resize.dtype];
+  return CROPLET_OK;
 }
 
 // The kernel reads uint8 and float32; any other type is cast first, as TensorFlow casts each pixel.
@@ -144,9 +124,9 @@ croplet_status croplet_fn_resize(croplet_fn_call *call) {
                                 .width = (int32_t)shape[2],
                                 .channels = (int32_t)shape[3]};
   croplet_resize_output output = {.height = size[0], .width = size[1]};
-  CROPLET_TRY(croplet_resize_output_size(call->ctx, input.count, size[0], size[1], input.channels,
-                                         &call->step->attrs.resize, &output.capacity));
-  croplet_tf_tensor shaped = {.rank = 4, .shape = {shape[0], size[0], size[1], shape[3]}};
+  croplet_tf_tensor shaped = {.rank = 4};
+  CROPLET_TRY(
+      croplet_plan_resize(call->ctx, input.count, input.channels, &call->step->attrs.resize, &output, shaped.shape));
   CROPLET_TRY(croplet_fn_new_output(call, &shaped, &output.data));
   return resize_any_type(call, input, output);
 }

@@ -72,7 +72,7 @@ cli_array load(const char *path) {
 }
 
 void expect_shape(cli_array array, cli_type type, const char *shape) {
-  cli_shape_text actual = cli_describe_shape(&array);
+  croplet_shape_text actual = cli_describe_shape(&array);
   cr_assert(array.type == type && !strcmp(actual.text, shape), "got %s %s, not %s %s", cli_types[array.type].name,
             actual.text, cli_types[type].name, shape);
 }

@@ -57,5 +57,5 @@ Test(function_allocation, registration_and_calls_fail_cleanly) {
 
 Test(function_allocation, reading_a_caffe_message_fails_cleanly) {
   serialized = fixture("lrn_alexnet.pb");
-  fail_each_allocation(read_it, 2);
+  fail_each_allocation(read_it, 1);
 }

@@ -82,3 +82,21 @@ def run_python(code, *arguments, **environment):
     )
     assert done.returncode == 0, done.stderr[-4000:]
     return done.stdout
+
+
+def other_values(table):
+    """For each row of one of the library's tables, its name and a value of its type that is not the default."""
+    from croplet import _native
+
+    for name, kind, default, choices, _ in _native.attr_tables()[table]:
+        choice = choices[int(default) - 1] if choices else None
+        number = {"flag": not default, "int": int(default) + 1, "float": default / 2 or 0.5, "float3": [0.5, 2.0, 4.0]}
+        yield name, number.get(kind, choice)
+
+
+def outcome(call, refusals, *arguments, **attributes):
+    """What a call returns, or None if it refuses."""
+    try:
+        return np.asarray(call(*arguments, **attributes))
+    except refusals:
+        return None

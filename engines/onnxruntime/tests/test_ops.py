@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -290,3 +291,44 @@ def test_the_example_takes_bytes_to_an_answer(tmp_path):
     example = samples.ROOT / "engines" / "onnxruntime" / "classify.py"
     printed = subprocess.check_output([sys.executable, example, "m.onnx", *colours], cwd=tmp_path, text=True)
     assert printed == "red: class 0\nlime: class 1\nblue: class 2\n"
+
+
+GLIMPSE_INPUTS = samples.picture(12, 16)[None], np.int32([9, 9]), np.float32([[0.9, 0.9]])
+
+# An op for each table, with its inputs and fixed attributes, and the Python call that does the same.
+BY_TABLE = {
+    "jpeg": ("DecodeAndCropJpeg", [as_tensor(FILE)], {}, partial(croplet.decode_and_crop_jpeg, FILE)),
+    "glimpse": ("ExtractGlimpseV2", GLIMPSE_INPUTS, {"seed": 5}, partial(croplet.extract_glimpse_v2, *GLIMPSE_INPUTS)),
+    "resize": (
+        "DecodeCropResize",
+        [as_tensor(FILE)],
+        {"size": [9, 9]},
+        partial(croplet.decode_crop_resize, [FILE], None),
+    ),
+    "limits": (
+        "DecodeAndCropJpeg",
+        [as_tensor(FILE)],
+        {},
+        lambda **limits: croplet.decode_and_crop_jpeg(FILE, limits=croplet.Limits(**limits)),
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "value"), [(table, *row) for table in BY_TABLE for row in samples.other_values(table)]
+)
+def test_every_row_of_the_tables_is_an_attribute(table, name, value):
+    op, inputs, fixed, in_python = BY_TABLE[table]
+    with pytest.raises(REFUSALS, match=f"attribute {name} must be"):
+        run(op, *inputs, **fixed | {name: [1, 2]})
+    if name == "dtype":
+        op += value.title()
+    attributes = fixed | {name: value}
+    expected = samples.outcome(in_python, croplet.InvalidArgumentError, **attributes)
+    for make_node, refusals in (
+        (unchecked_node, REFUSALS),
+        (croplet.onnxruntime.make_node, croplet.InvalidArgumentError),
+    ):
+        assert_array_equal(
+            samples.outcome(run, refusals, op, *inputs, make_node=make_node, **attributes), expected, strict=True
+        )

@@ -7,22 +7,14 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._arrays import FLOAT32, Array, Contents, Pixels, Tensor, as_images, one_each, packed
-from ._attrs import (
-    GlimpseAttrs,
-    GlimpseOptions,
-    JpegAttrs,
-    JpegGlimpseOptions,
-    Limits,
-    Noise,
-    NoiseOptions,
-    UniformNoiseOptions,
-)
+from ._attrs import GlimpseAttrs, JpegAttrs, Limits
 from ._errors import copy_to_raise
 from ._jpeg import Outcome, source_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._attrs import GlimpseOptions, JpegGlimpseOptions, Noise, NoiseOptions, UniformNoiseOptions
     from ._native import AttrsSources, GlimpseRequest
 
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from . import _native
 from ._arrays import Array, Contents, Pixels, Tensor, as_bytes, file_list, one_each, window_list
-from ._attrs import DctMethod, ExtraJpegOptions, JpegAttrs, JpegOptions, Limits
+from ._attrs import JpegAttrs, Limits
 from ._errors import Error, InvalidArgumentError, copy_to_raise
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
+    from ._attrs import DctMethod, ExtraJpegOptions, JpegOptions
     from ._native import AttrsSources
 
 ArrayT = TypeVar("ArrayT", bound=Array)
@@ -33,7 +34,7 @@ class JpegInfo(NamedTuple):
     progressive: bool
     arithmetic: bool
     restart_interval: int  # in MCUs; 0 for none
-    orientation: int  # the EXIF tag, 1 to 8
+    orientation: int  # from EXIF or XMP, 1 to 8
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -2,42 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, get_args
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import FLOAT32, Array, Contents, Tensor, packed
-from ._attrs import Layout, Limits
+from ._attrs import Limits, LrnFields, TileFields
 from ._errors import InvalidArgumentError
 from ._function import require_protobuf
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-NormRegion: TypeAlias = Literal["ACROSS_CHANNELS", "WITHIN_CHANNEL"]
-LrnEngine: TypeAlias = Literal["DEFAULT", "CAFFE", "CUDNN"]
+    from ._attrs import LrnOptions, TileOptions
 
 
 @dataclass(frozen=True)
-class TileAttrs:
+class TileAttrs(TileFields):
     """Caffe's TileParameter. `tiles` has to be set. With the layout NHWC, `axis` still counts as in NCHW."""
 
-    axis: int = 1
-    tiles: int = 0
-    layout: Layout = "NCHW"
     _caffe_fields: int = field(default=0, repr=False, compare=False)  # those that its message spelled out
-
-    def with_axis(self, value: int) -> TileAttrs:
-        return replace(self, axis=value)
-
-    def with_tiles(self, value: int) -> TileAttrs:
-        return replace(self, tiles=value)
-
-    def with_layout(self, value: Layout) -> TileAttrs:
-        return replace(self, layout=value)
 
     @staticmethod
     def from_caffe(serialized: Contents) -> TileAttrs:
@@ -52,45 +39,11 @@ class TileAttrs:
         return _native.write_caffe_tile(self, self._caffe_fields)
 
 
-class TileOptions(TypedDict, total=False):
-    axis: int
-    tiles: int
-    layout: Layout
-
-
 @dataclass(frozen=True)
-class LrnAttrs:
+class LrnAttrs(LrnFields):
     """Caffe's LRNParameter. `engine` is kept, and changes no result."""
 
-    local_size: int = 5
-    alpha: float = 1.0
-    beta: float = 0.75
-    k: float = 1.0
-    norm_region: NormRegion = "ACROSS_CHANNELS"
-    engine: LrnEngine = "DEFAULT"
-    layout: Layout = "NCHW"
     _caffe_fields: int = field(default=0, repr=False, compare=False)  # those that its message spelled out
-
-    def with_local_size(self, value: int) -> LrnAttrs:
-        return replace(self, local_size=value)
-
-    def with_alpha(self, value: float) -> LrnAttrs:
-        return replace(self, alpha=value)
-
-    def with_beta(self, value: float) -> LrnAttrs:
-        return replace(self, beta=value)
-
-    def with_k(self, value: float) -> LrnAttrs:
-        return replace(self, k=value)
-
-    def with_norm_region(self, value: NormRegion) -> LrnAttrs:
-        return replace(self, norm_region=value)
-
-    def with_engine(self, value: LrnEngine) -> LrnAttrs:
-        return replace(self, engine=value)
-
-    def with_layout(self, value: Layout) -> LrnAttrs:
-        return replace(self, layout=value)
 
     @staticmethod
     def from_tensorflow(depth_radius: int = 5, bias: float = 1, alpha: float = 1, beta: float = 0.5) -> LrnAttrs:
@@ -104,24 +57,12 @@ class LrnAttrs:
         (local_size, *floats, region, engine), fields = _native.read_caffe_lrn(serialized)
         # The shortest decimals that give the same float32: 0.0001 rather than 9.999999747378752e-05.
         alpha, beta, k = (float(np.format_float_scientific(np.float32(value))) for value in floats)
-        return LrnAttrs(
-            local_size, alpha, beta, k, get_args(NormRegion)[region], get_args(LrnEngine)[engine], _caffe_fields=fields
-        )
+        return LrnAttrs(local_size, alpha, beta, k, region, engine, _caffe_fields=fields)
 
     def to_caffe(self) -> bytes:
         """Writes a caffe.LRNParameter."""
         require_protobuf("LrnAttrs.to_caffe")
         return _native.write_caffe_lrn(self, self._caffe_fields)
-
-
-class LrnOptions(TypedDict, total=False):
-    local_size: int
-    alpha: float
-    beta: float
-    k: float
-    norm_region: NormRegion
-    engine: LrnEngine
-    layout: Layout
 
 
 def tile(

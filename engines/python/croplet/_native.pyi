@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._arrays import Array, Contents, Pixels, Tensor
-from ._attrs import Limits
+from ._attrs import Engine, Limits, NormRegion
 from ._errors import Error
 
 # Attrs objects, dicts of attributes or None. Later ones win.
@@ -17,7 +17,7 @@ GlimpseRequest: TypeAlias = tuple[Array, Tensor, Array, Tensor, np.dtype[Any]]
 # (bytes, window, flip)
 ResizeRequest: TypeAlias = tuple[Contents, Tensor, object]
 # (local_size, alpha, beta, k, norm_region, engine)
-_LrnValues: TypeAlias = tuple[int, float, float, float, int, int]
+_LrnValues: TypeAlias = tuple[int, float, float, float, NormRegion, Engine]
 _Errors: TypeAlias = list[Error | None]
 _Window: TypeAlias = tuple[int, int, int, int]
 _Parameters: TypeAlias = list[tuple[str, str]]
@@ -25,6 +25,9 @@ _Parameters: TypeAlias = list[tuple[str, str]]
 version: str
 
 def isa() -> str: ...
+
+# The rows of each of the library's tables: (name, type, default as a number, choices, help).
+def attr_tables() -> dict[str, tuple[tuple[str, str, float, tuple[str, ...], str], ...]]: ...
 def jpeg_info(source: object, attrs: AttrsSources, limits: Limits | None, /) -> tuple[Any, ...]: ...
 
 # Returns images, exact rows and errors.

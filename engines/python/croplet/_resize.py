@@ -7,19 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import _native
 from ._arrays import Array, Contents, Tensor, as_images, file_list, one_each, window_list
-from ._attrs import (
-    JpegAttrs,
-    JpegResizeOptions,
-    Limits,
-    RandomWindowAttrs,
-    RandomWindowOptions,
-    ResizeAttrs,
-    ResizeOptions,
-)
+from ._attrs import JpegAttrs, Limits, RandomWindowAttrs, ResizeAttrs
 from ._errors import Error
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+    from ._attrs import JpegResizeOptions, RandomWindowOptions, ResizeOptions
 
 
 class Window(NamedTuple):

@@ -87,46 +87,47 @@ static bool read_float3(PyObject *object, const char *name, float values[3]) {
   return true;
 }
 
-static bool read_choice(croplet_context *ctx, PyObject *object, const adapter_field *field, int32_t *value) {
+static bool read_choice(PyObject *object, const croplet_attr *attr, int32_t *value) {
   OWNED PyObject *name =
       PyUnicode_Check(object) ? Py_NewRef(object) : PyObject_CallFunctionObjArgs(helpers.as_choice, object, NULL);
   Py_ssize_t length;
   const char *text = name ? PyUnicode_AsUTF8AndSize(name, &length) : NULL;
   if (!text || strlen(text) != (size_t)length)
-    return refuse(object, field->name, text ? "a string without NUL" : "a string");
-  croplet_status status = field->parse(ctx, text, value);
-  return status == CROPLET_OK || raise_status(status, croplet_error_message(ctx));
+    return refuse(object, attr->name, text ? "a string without NUL" : "a string");
+  adapter_error error;
+  return adapter_parse_choice(attr, text, value, &error) || raise_error(&error);
 }
 
-static bool read_field(croplet_context *ctx, PyObject *object, const adapter_field *field, void *value) {
-  switch (field->kind) {
-    case FIELD_FLAG:
-      return read_flag(object, field->name, value);
-    case FIELD_INT32:
-      return read_int32(object, field->name, value);
-    case FIELD_UINT64:
-      return read_uint64(object, field->name, value);
-    case FIELD_FLOAT:
-      return read_float(object, field->name, value);
-    case FIELD_FLOAT3:
-      return read_float3(object, field->name, value);
+static bool read_field(PyObject *object, const croplet_attr *attr, void *value) {
+  switch (attr->type) {
+    case CROPLET_ATTR_FLAG:
+      return read_flag(object, attr->name, value);
+    case CROPLET_ATTR_INT32:
+      return read_int32(object, attr->name, value);
+    case CROPLET_ATTR_UINT64:
+      return read_uint64(object, attr->name, value);
+    case CROPLET_ATTR_FLOAT:
+      return read_float(object, attr->name, value);
+    case CROPLET_ATTR_FLOAT3:
+      return read_float3(object, attr->name, value);
     default:
-      return read_choice(ctx, object, field, value);
+      return read_choice(object, attr, value);
   }
 }
 
-static bool read_named_field(croplet_context *ctx, PyObject *key, PyObject *value, const attrs_target *targets) {
+static bool read_named_field(PyObject *key, PyObject *value, const attrs_target *targets) {
   Py_ssize_t length;
   const char *name = PyUnicode_AsUTF8AndSize(key, &length);
   if (!name) return false;
-  for (const attrs_target *target = targets; target->fields; target++)
-    for (const adapter_field *field = target->fields; field->name; field++)
-      if (strcmp(name, field->name) == 0 && strlen(name) == (size_t)length)
-        return value == Py_None || read_field(ctx, value, field, adapter_field_in(target->attrs, field));
+  for (const attrs_target *target = targets; target->table; target++) {
+    const croplet_attr *attr = croplet_find_attr(target->table, name);
+    if (attr && strlen(name) == (size_t)length)
+      return value == Py_None || read_field(value, attr, croplet_attr_field(attr, target->attrs));
+  }
   return PyErr_Format(PyExc_TypeError, "this call has no attribute %R", key);
 }
 
-bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *targets) {
+bool read_fields(PyObject *source, const attrs_target *targets) {
   if (source == Py_None) return true;
   OWNED PyObject *fields = PyDict_Check(source) ? Py_NewRef(source) : PyObject_GenericGetDict(source, NULL);
   if (!fields) return PyErr_Format(PyExc_TypeError, "%.80R is not one of croplet's attrs or limits", source);
@@ -135,14 +136,14 @@ bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *tar
     OWNED PyObject *held = Py_NewRef(value);
     bool is_private_state =
         fields != source && PyUnicode_Check(key) && PyUnicode_GetLength(key) > 0 && PyUnicode_ReadChar(key, 0) == '_';
-    if (!is_private_state && !read_named_field(ctx, key, held, targets)) return false;
+    if (!is_private_state && !read_named_field(key, held, targets)) return false;
   }
   return true;
 }
 
-bool read_attrs(croplet_context *ctx, PyObject *sources, const attrs_target *targets) {
+bool read_attrs(PyObject *sources, const attrs_target *targets) {
   Py_ssize_t count = PyTuple_Size(sources);
   for (Py_ssize_t i = 0; i < count; i++)
-    if (!read_fields(ctx, PyTuple_GetItem(sources, i), targets)) return false;
+    if (!read_fields(PyTuple_GetItem(sources, i), targets)) return false;
   return count >= 0;
 }

@@ -33,9 +33,7 @@ static PyObject *read_caffe_lrn(PyObject *Py_UNUSED(module), PyObject *serialize
 
 static bool read_writer_arguments(PyObject *args, attrs_target target, croplet_caffe_fields *fields) {
   PyObject *source;
-  SCOPED python_call call = {0};
-  return PyArg_ParseTuple(args, "OI", &source, fields) && begin_call(&call, 1, NULL, 0, 0) &&
-         read_fields(call.ctx, source, (attrs_target[]){target, {0}});
+  return PyArg_ParseTuple(args, "OI", &source, fields) && read_fields(source, (attrs_target[]){target, {0}});
 }
 
 typedef struct {
@@ -53,7 +51,7 @@ static PyObject *write_caffe_tile(PyObject *Py_UNUSED(module), PyObject *args) {
   croplet_tile_attrs attrs = croplet_tile_defaults();
   croplet_caffe_fields fields;
   written_message out;
-  if (!read_writer_arguments(args, (attrs_target){adapter_tile_fields, &attrs}, &fields)) return NULL;
+  if (!read_writer_arguments(args, (attrs_target){croplet_tile_table(), &attrs}, &fields)) return NULL;
   return written_result(croplet_write_caffe_tile(&attrs, fields, out.bytes, &out.size, out.failure), &out);
 }
 
@@ -61,7 +59,7 @@ static PyObject *write_caffe_lrn(PyObject *Py_UNUSED(module), PyObject *args) {
   croplet_lrn_attrs attrs = croplet_lrn_defaults();
   croplet_caffe_fields fields;
   written_message out;
-  if (!read_writer_arguments(args, (attrs_target){adapter_lrn_fields, &attrs}, &fields)) return NULL;
+  if (!read_writer_arguments(args, (attrs_target){croplet_lrn_table(), &attrs}, &fields)) return NULL;
   return written_result(croplet_write_caffe_lrn(&attrs, fields, out.bytes, &out.size, out.failure), &out);
 }
 

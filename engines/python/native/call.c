@@ -61,8 +61,7 @@ bool begin_call(python_call *call, int threads, PyObject *limits, size_t max_vie
   if (!call->ctx) return raise_error(&error);
   call->threads = threads;
   call->limits = croplet_context_limits(NULL);
-  if (limits && !read_fields(call->ctx, limits, (attrs_target[]){{adapter_limits_fields, &call->limits}, {0}}))
-    return false;
+  if (limits && !read_fields(limits, (attrs_target[]){{croplet_limits_table(), &call->limits}, {0}})) return false;
   call->views = PyMem_Calloc(1, max_views * (sizeof *call->views + sizeof *call->inputs) + item_bytes);
   if (!call->views) return raise_status(CROPLET_OUT_OF_MEMORY, "no memory for the call's arguments");
   call->inputs = (address_range *)(call->views + max_views);

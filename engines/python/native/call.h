@@ -7,7 +7,6 @@
 #include <Python.h>
 
 #include "common/adapter.h"
-#include "common/fields.h"
 
 // Each file's functions. They are documented in _native.pyi.
 extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], layer_methods[], function_methods[],
@@ -97,18 +96,23 @@ bool read_flag(PyObject *object, const char *name, int32_t *value);
 // None is the whole image.
 bool read_window(PyObject *object, croplet_window *window);
 
-// A struct to fill in. Lists of these end with a NULL `fields`.
+// `value` is one that the library has accepted.
+static inline const char *choice_name(const croplet_attr_table *table, const char *attribute, int32_t value) {
+  return croplet_find_attr(table, attribute)->choices[value];
+}
+
+// A struct to fill in. Lists of these end with a NULL `table`.
 typedef struct {
-  const adapter_field *fields;
+  const croplet_attr_table *table;
   void *attrs;
 } attrs_target;
 
 // Sets the fields that a dict or an attrs object names. None, as the source or as a value, sets nothing. A name that no
 // target has is refused whatever its value, unless it is an attrs object's own and starts with an underscore.
-bool read_fields(croplet_context *ctx, PyObject *source, const attrs_target *targets);
+bool read_fields(PyObject *source, const attrs_target *targets);
 
 // The same for each of a tuple of sources, in order.
-bool read_attrs(croplet_context *ctx, PyObject *sources, const attrs_target *targets);
+bool read_attrs(PyObject *sources, const attrs_target *targets);
 
 // A JPEG file is either a handle from open_jpeg, which sets *opened, or its bytes.
 bool read_jpeg_source(python_call *call, PyObject *object, const void **bytes, size_t *size,

@@ -52,7 +52,7 @@ static PyObject *extract_glimpses(PyObject *Py_UNUSED(module), PyObject *args) {
   SCOPED python_call call = {0};
   croplet_glimpse_attrs attrs = croplet_glimpse_defaults();
   if (!begin_call(&call, threads, limits, 3 * count, count * (sizeof(croplet_glimpse_item) + sizeof(int64_t))) ||
-      !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_glimpse_fields, &attrs}, {0}}))
+      !read_attrs(attrs_sources, (attrs_target[]){{croplet_glimpse_table(), &attrs}, {0}}))
     return NULL;
   OWNED PyObject *glimpses = list_of_none(count);
   OWNED PyObject *errors = list_of_none(count);
@@ -87,13 +87,13 @@ static PyObject *extract_glimpses_from_jpeg(PyObject *Py_UNUSED(module), PyObjec
   SCOPED python_call call = {0};
   croplet_glimpse_attrs attrs = croplet_glimpse_defaults();
   croplet_jpeg_attrs jpeg_attrs = croplet_jpeg_defaults();
-  attrs_target targets[] = {{adapter_glimpse_fields, &attrs}, {adapter_jpeg_fields, &jpeg_attrs}, {0}};
+  attrs_target targets[] = {{croplet_glimpse_table(), &attrs}, {croplet_jpeg_table(), &jpeg_attrs}, {0}};
   croplet_glimpse_jpeg jpeg = {.attrs = &jpeg_attrs};
   adapter_tensor offsets;
   int64_t size[2];
   if (!PyArg_ParseTuple(args, "pOOOOOiO", &v2, &source, &size_object, &offsets_array, &out, &attrs_sources, &threads,
                         &limits) ||
-      !begin_call(&call, threads, limits, 3, 0) || !read_attrs(call.ctx, attrs_sources, targets) ||
+      !begin_call(&call, threads, limits, 3, 0) || !read_attrs(attrs_sources, targets) ||
       !read_jpeg_source(&call, source, &jpeg.bytes, &jpeg.size, &jpeg.opened) ||
       read_integers(size_object, "size", 2, 2, size) < 0 || !read_tensor(&call, offsets_array, &offsets))
     return NULL;

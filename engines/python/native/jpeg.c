@@ -13,7 +13,7 @@ bool read_jpeg_source(python_call *call, PyObject *object, const void **bytes, s
 
 static bool read_jpeg_attrs(const python_call *call, PyObject *sources, croplet_jpeg_attrs *attrs) {
   *attrs = croplet_jpeg_defaults();
-  return read_attrs(call->ctx, sources, (attrs_target[]){{adapter_jpeg_fields, attrs}, {0}}) &&
+  return read_attrs(sources, (attrs_target[]){{croplet_jpeg_table(), attrs}, {0}}) &&
          check(call, croplet_check_jpeg_attrs(call->ctx, attrs));
 }
 

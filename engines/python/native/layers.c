@@ -11,7 +11,7 @@ static PyObject *tile(PyObject *Py_UNUSED(module), PyObject *args) {
   adapter_tensor tensor;
   if (!PyArg_ParseTuple(args, "OOOOOi", &array, &dtype, &multiples_object, &out, &attrs_sources, &threads) ||
       !begin_call(&call, threads, NULL, 2, 0) ||
-      !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_tile_fields, &attrs}, {0}}) ||
+      !read_attrs(attrs_sources, (attrs_target[]){{croplet_tile_table(), &attrs}, {0}}) ||
       !read_tensor(&call, array, &tensor))
     return NULL;
   bool by_attrs = multiples_object == Py_None;
@@ -43,7 +43,7 @@ static PyObject *lrn(PyObject *Py_UNUSED(module), PyObject *args) {
   adapter_tensor tensor;
   if (!PyArg_ParseTuple(args, "OOOOiO", &array, &dtype, &out, &attrs_sources, &threads, &limits) ||
       !begin_call(&call, threads, limits, 2, 0) ||
-      !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_lrn_fields, &attrs}, {0}}) ||
+      !read_attrs(attrs_sources, (attrs_target[]){{croplet_lrn_table(), &attrs}, {0}}) ||
       !read_tensor(&call, array, &tensor))
     return NULL;
   void *data;
@@ -58,8 +58,9 @@ static PyObject *lrn(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 PyObject *lrn_attrs_as_tuple(const croplet_lrn_attrs *attrs) {
-  return Py_BuildValue("ifffii", attrs->local_size, attrs->alpha, attrs->beta, attrs->k, attrs->norm_region,
-                       attrs->engine);
+  return Py_BuildValue("ifffss", attrs->local_size, attrs->alpha, attrs->beta, attrs->k,
+                       choice_name(croplet_lrn_table(), "norm_region", attrs->norm_region),
+                       choice_name(croplet_lrn_table(), "engine", attrs->engine));
 }
 
 static PyObject *lrn_attrs_from_tensorflow(PyObject *Py_UNUSED(module), PyObject *args) {

@@ -5,7 +5,7 @@
 
 #include <croplet/lrn.h>
 
-// (local_size, alpha, beta, k, norm_region, engine), with the choices as numbers.
+// (local_size, alpha, beta, k, norm_region, engine).
 PyObject *lrn_attrs_as_tuple(const croplet_lrn_attrs *attrs);
 
 #endif

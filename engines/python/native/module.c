@@ -6,6 +6,33 @@ static PyObject *isa(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
   return begin_call(&call, 1, NULL, 0, 0) ? PyUnicode_FromString(croplet_context_isa(call.ctx)) : NULL;
 }
 
+static PyObject *describe_attr(const croplet_attr *attr) {
+  static const char *const types[] = {
+      [CROPLET_ATTR_FLAG] = "flag",  [CROPLET_ATTR_CHOICE] = "choice", [CROPLET_ATTR_INT32] = "int",
+      [CROPLET_ATTR_UINT64] = "int", [CROPLET_ATTR_FLOAT] = "float",   [CROPLET_ATTR_FLOAT3] = "float3"};
+  Py_ssize_t count = attr->choices ? (Py_ssize_t)attr->most + 1 : 0;
+  OWNED PyObject *choices = PyTuple_New(count);
+  for (Py_ssize_t i = 0; choices && i < count; i++) {
+    PyObject *name = PyUnicode_FromString(attr->choices[i]);
+    if (!name || PyTuple_SetItem(choices, i, name) != 0) return NULL;
+  }
+  return Py_BuildValue("ssdOs", attr->name, types[attr->type], attr->initial, choices, attr->help);
+}
+
+static PyObject *attr_tables(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
+  OWNED PyObject *tables = PyDict_New();
+  const croplet_attr_table *table;
+  for (size_t index = 0; tables && (table = croplet_attr_table_at(index)); index++) {
+    OWNED PyObject *rows = PyTuple_New((Py_ssize_t)table->count);
+    for (size_t i = 0; rows && i < table->count; i++) {
+      PyObject *row = describe_attr(&table->rows[i]);
+      if (!row || PyTuple_SetItem(rows, (Py_ssize_t)i, row) != 0) return NULL;
+    }
+    if (!rows || PyDict_SetItemString(tables, table->name, rows) != 0) return NULL;
+  }
+  return Py_XNewRef(tables);
+}
+
 static bool import_helper(const char *module_name, const char *name, PyObject **helper) {
   OWNED PyObject *module = PyImport_ImportModule(module_name);
   *helper = module ? PyObject_GetAttrString(module, name) : NULL;
@@ -13,7 +40,8 @@ static bool import_helper(const char *module_name, const char *name, PyObject **
 }
 
 PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): Python derives the name
-  static PyMethodDef methods[] = {{"isa", isa, METH_NOARGS, NULL}, {0}};
+  static PyMethodDef methods[] = {
+      {"isa", isa, METH_NOARGS, NULL}, {"attr_tables", attr_tables, METH_NOARGS, NULL}, {0}};
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "croplet._native", .m_size = -1,
                                    .m_methods = methods};
   static PyMethodDef *const tables[] = {jpeg_methods,

@@ -6,13 +6,11 @@
 // Returns the array for `count` images of the given size, and describes it in *output.
 static PyObject *prepare_output(python_call *call, PyObject *out, size_t count, PyObject *size_object, int32_t channels,
                                 const croplet_resize_attrs *attrs, croplet_resize_output *output) {
-  static const char *const dtype_names[] = {
-      [CROPLET_FLOAT32] = "float32", [CROPLET_UINT8] = "uint8", [CROPLET_FLOAT16] = "float16"};
   int64_t size[2], shape[4];
   adapter_error error;
   if (read_integers(size_object, "size", 2, 2, size) < 0) return NULL;
   if (!adapter_plan_resize(call->ctx, count, size, channels, attrs, output, shape, &error)) return raise_error(&error);
-  OWNED PyObject *dtype = PyUnicode_FromString(dtype_names[attrs->dtype]);
+  OWNED PyObject *dtype = PyUnicode_FromString(choice_name(croplet_resize_table(), "dtype", attrs->dtype));
   return dtype ? make_output(call, out, shape, 4, dtype, &output->data, NULL) : NULL;
 }
 
@@ -55,9 +53,9 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
   SCOPED python_call call = {0};
   croplet_resize_attrs attrs = croplet_resize_defaults();
   croplet_jpeg_attrs jpeg_attrs = croplet_jpeg_defaults();
-  attrs_target targets[] = {{adapter_resize_fields, &attrs}, {adapter_jpeg_fields, &jpeg_attrs}, {0}};
+  attrs_target targets[] = {{croplet_resize_table(), &attrs}, {croplet_jpeg_table(), &jpeg_attrs}, {0}};
   if (!begin_call(&call, threads, limits, count + 1, count * sizeof(croplet_resize_item)) ||
-      !read_attrs(call.ctx, attrs_sources, targets) || !check(&call, croplet_check_jpeg_attrs(call.ctx, &jpeg_attrs)))
+      !read_attrs(attrs_sources, targets) || !check(&call, croplet_check_jpeg_attrs(call.ctx, &jpeg_attrs)))
     return NULL;
   croplet_resize_output output;
   OWNED PyObject *images =
@@ -87,7 +85,7 @@ static PyObject *resize(PyObject *Py_UNUSED(module), PyObject *args) {
   adapter_error error;
   if (!PyArg_ParseTuple(args, "OOOOiO", &array, &size, &out, &attrs_sources, &threads, &limits) ||
       !begin_call(&call, threads, limits, 2, 0) ||
-      !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_resize_fields, &attrs}, {0}}) ||
+      !read_attrs(attrs_sources, (attrs_target[]){{croplet_resize_table(), &attrs}, {0}}) ||
       !read_tensor(&call, array, &images))
     return NULL;
   croplet_resize_input input = {.data = images.data, .dtype = adapter_image_dtype(&images)};
@@ -129,7 +127,7 @@ static PyObject *random_window(PyObject *Py_UNUSED(module), PyObject *args) {
   if (!PyArg_ParseTuple(args, "iiOOO", &height, &width, &seed_object, &index_object, &attrs_sources) ||
       !read_uint64(seed_object, "seed", &seed) || !read_uint64(index_object, "index", &index) ||
       !begin_call(&call, 1, NULL, 0, 0) ||
-      !read_attrs(call.ctx, attrs_sources, (attrs_target[]){{adapter_random_window_fields, &attrs}, {0}}))
+      !read_attrs(attrs_sources, (attrs_target[]){{croplet_random_window_table(), &attrs}, {0}}))
     return NULL;
   croplet_window window;
   return window_result(&call, croplet_random_window(call.ctx, height, width, seed, index, &attrs, &window), &window);

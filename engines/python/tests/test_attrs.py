@@ -3,12 +3,14 @@ import itertools
 import pickle
 from functools import partial
 
+import attrs_stub
 import numpy as np
 import pytest
 import samples
 from numpy.testing import assert_array_equal
 
 import croplet
+from croplet import _native
 
 FILE = samples.jpeg(orientation=6)
 IMAGES = samples.picture(12, 16)[None].astype(np.float32)
@@ -16,10 +18,10 @@ IMAGES = samples.picture(12, 16)[None].astype(np.float32)
 # A call that each kind of attrs bears on.
 CALLS = {
     croplet.JpegAttrs: lambda **attrs: croplet.decode_and_crop_jpeg(FILE, **attrs),
-    croplet.GlimpseAttrs: lambda **attrs: croplet.extract_glimpse(IMAGES, (9, 9), [[0.5, 0.5]], seed=1, **attrs),
+    croplet.GlimpseAttrs: partial(croplet.extract_glimpse, IMAGES, (9, 9), [[0.5, 0.5]], seed=1),
     croplet.ResizeAttrs: lambda **attrs: croplet.decode_crop_resize([FILE], None, (9, 9), **attrs),
     croplet.RandomWindowAttrs: lambda **attrs: [croplet.random_window(500, 400, 1, i, **attrs) for i in range(20)],
-    croplet.TileAttrs: lambda **attrs: croplet.tile(IMAGES, tiles=2, **attrs),
+    croplet.TileAttrs: partial(croplet.tile, IMAGES, tiles=2),
     croplet.LrnAttrs: lambda **attrs: croplet.lrn(IMAGES, **attrs),
 }
 
@@ -37,6 +39,41 @@ def test_each_setter_changes_its_own_field_of_a_copy(kind):
             changed = getattr(attrs, f"with_{field.name}")("new")
             assert vars(changed) == vars(kind()) | {field.name: "new"}
     assert attrs == kind()
+
+
+TABLES = {
+    "jpeg": croplet.JpegAttrs,
+    "glimpse": croplet.GlimpseAttrs,
+    "resize": croplet.ResizeAttrs,
+    "random_window": croplet.RandomWindowAttrs,
+    "tile": croplet.TileAttrs,
+    "lrn": croplet.LrnAttrs,
+    "limits": croplet.Limits,
+}
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "value"),
+    [(table, *row) for table in _native.attr_tables() for row in samples.other_values(table)],
+)
+def test_every_row_of_the_tables_is_a_field_a_setter_and_a_keyword(table, name, value):
+    kind = TABLES[table]
+    attrs = getattr(kind(), f"with_{name}")(value)
+    assert attrs == kind(**{name: value}) != kind()
+    assert f"\n{name}: " in kind.__mro__[-2].__doc__
+    if kind is croplet.Limits:
+        with pytest.raises(croplet.InvalidArgumentError, match=f"{name} must be positive"):
+            croplet.read_jpeg_info(FILE, limits=kind(**{name: 0}))
+        return
+    with pytest.raises(TypeError, match=f"{name} must be"):
+        CALLS[kind](**{name: object()})
+    by_keyword = samples.outcome(CALLS[kind], croplet.InvalidArgumentError, **{name: value})
+    if name not in ("seed", "tiles"):  # which the calls here give as keywords, and those win
+        assert_array_equal(samples.outcome(CALLS[kind], croplet.InvalidArgumentError, attrs=attrs), by_keyword)
+
+
+def test_the_stub_for_type_checkers_is_up_to_date():
+    assert attrs_stub.STUB.read_text() == attrs_stub.stub_text(), f"run {attrs_stub.__file__}"
 
 
 def test_setters_chain_and_keywords_win():

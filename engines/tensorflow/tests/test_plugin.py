@@ -195,3 +195,30 @@ def test_a_cpp_program_loads_it(tmp_path):
     compile_against_tensorflow("tests/host.cc", "-o", program, *links)
     done = subprocess.run([program, croplet.tensorflow.library_path()], input=FILE, stdout=subprocess.PIPE, check=True)
     assert done.stdout == croplet.decode_and_crop_jpeg(FILE, WINDOW).tobytes()
+
+
+def run_with_attributes(op, inputs, **attributes):
+    """Python's wrappers take only TensorFlow's own attributes, but a graph's node can carry any."""
+    with tf.Graph().as_default() as graph, tf.compat.v1.Session(graph=graph) as session:
+        result = op(**{name: tf.constant(value) for name, value in inputs.items()})
+        for name, value in attributes.items():
+            field = {bool: "b", int: "i", float: "f", str: "s"}[type(value)]
+            result.op._set_attr(name, tf.compat.v1.AttrValue(**{field: value.encode() if field == "s" else value}))
+        return session.run(result)
+
+
+@pytest.mark.parametrize(("name", "value"), list(samples.other_values("jpeg")))
+def test_every_row_of_the_jpeg_table_is_read(name, value):
+    inputs = {"contents": samples.jpeg(orientation=6), "crop_window": [1, 2, 30, 40]}
+    expected = croplet.decode_and_crop_jpeg(*inputs.values(), **{name: value})
+    assert_array_equal(run_with_attributes(tf.raw_ops.DecodeAndCropJpeg, inputs, **{name: value}), expected)
+    with pytest.raises(tf.errors.InvalidArgumentError, match=f"'{name}'|had value with type"):
+        run_with_attributes(tf.raw_ops.DecodeAndCropJpeg, inputs, **{name: 1 if isinstance(value, str) else "text"})
+
+
+@pytest.mark.parametrize(("name", "value"), list(samples.other_values("glimpse")))
+def test_every_row_of_the_glimpse_table_is_read(name, value):
+    inputs = {"input": np.float32(samples.picture(12, 16)[None]), "size": [9, 9], "offsets": [[0.9, 0.9]]}
+    attributes = {"noise": "", "seed": 5, name: value}
+    expected = croplet.extract_glimpse_v2(**inputs, **attributes)
+    assert_array_equal(run_with_attributes(tf.raw_ops.ExtractGlimpseV2, inputs, **attributes), expected)

@@ -1,0 +1,44 @@
+// What every binding does on the way from its own tensors to a call. The command, the function runner and the adapters
+// for Python, TensorFlow and ONNX Runtime all use these.
+#ifndef CROPLET_BINDING_H
+#define CROPLET_BINDING_H
+
+#include <croplet/glimpse.h>
+#include <croplet/resize.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Fills in all of *item but output.pixels, for `size` bytes of packed images with the shape [batch, height, width,
+// channels], and gives the shape to allocate. It refuses what croplet_glimpse_output_size refuses.
+static inline croplet_status croplet_plan_glimpse(croplet_context *ctx, const void *pixels, size_t size,
+                                                  croplet_dtype dtype, const int64_t shape[4],
+                                                  croplet_glimpse_request request, croplet_glimpse_item *item,
+                                                  int64_t output_shape[4]) {
+  const croplet_glimpse_input input = {pixels, size, 0, shape[0], shape[1], shape[2], shape[3], dtype};
+  const int64_t glimpses[] = {shape[0], request.height, request.width, shape[3]};
+  item->input = input;
+  item->request = request;
+  memset(&item->output, 0, sizeof item->output);
+  memcpy(output_shape, glimpses, sizeof glimpses);
+  return croplet_glimpse_output_size(ctx, &item->input, &item->request, &item->output.capacity);
+}
+
+// Sets the capacity of *output, which brings its height and width, and gives the shape to allocate for `count` images
+// in the attrs' layout. It refuses what croplet_resize_output_size refuses.
+static inline croplet_status croplet_plan_resize(croplet_context *ctx, size_t count, int32_t channels,
+                                                 const croplet_resize_attrs *attrs, croplet_resize_output *output,
+                                                 int64_t output_shape[4]) {
+  const int64_t nhwc[] = {(int64_t)count, output->height, output->width, channels};
+  const int64_t nchw[] = {(int64_t)count, channels, output->height, output->width};
+  memcpy(output_shape, attrs && attrs->layout == CROPLET_NCHW ? nchw : nhwc, sizeof nhwc);
+  return croplet_resize_output_size(ctx, count, output->height, output->width, channels, attrs, &output->capacity);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
