@@ -13,7 +13,7 @@
 //   0           the block has ended with coefficient 63; 1 to 15, with a run past it
 //   16 + k      the block has ended with an end-of-block code
 //   128 + k     *parked* at coefficient k, before a symbol that scalar code must skip; 1 in 120 are
-//   256         *halted*, at a bad code or for lack of work
+//   192         *halted*, at a bad code or for lack of work
 #ifndef CROPLET_JPEG_VECTOR_STEPS_H
 #define CROPLET_JPEG_VECTOR_STEPS_H
 
@@ -21,7 +21,8 @@
 #include "jpeg/sequential/lanes.h"
 #include "jpeg/sequential/tiers.h"
 
-enum { AT_DC = -64, END_OF_BLOCK = 16 - AT_DC, PARKED = 128, HALTED = 256 };
+enum { AT_DC = -64, END_OF_BLOCK = 16 - AT_DC, PARKED = 128, HALTED = PARKED + 64 };
+_Static_assert(HALTED >> 8 == 0, "the high byte of a coefficient masks the lane's entry");
 enum {
   MOVE_AT = 4,
   MAX_PLAIN_MOVE = 12,
