@@ -39,6 +39,10 @@ crafted_file start_crafting(int height, int width, size_t data_bytes) {
   return (crafted_file){.file = file};
 }
 
+void set_quantizers(crafted_file *crafted, const uint8_t quantizers[64]) {
+  memcpy(crafted->file.bytes + find_marker(crafted->file, 0xDB, 0) + 5, quantizers, 64);
+}
+
 static void put_bits(crafted_file *crafted, unsigned bits, int count) {
   crafted->pending = crafted->pending << count | (bits & ((1U << count) - 1));
   for (crafted->pending_bits += count; crafted->pending_bits >= 8;) {

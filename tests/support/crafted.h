@@ -1,5 +1,5 @@
 // Grey files written bit by bit, for streams that no encoder produces. Every symbol is its own 8-bit code, and every
-// quantiser is 1.
+// quantiser is 1 unless it is set.
 #ifndef CROPLET_TESTS_CRAFTED_H
 #define CROPLET_TESTS_CRAFTED_H
 
@@ -13,6 +13,9 @@ typedef struct {
 
 // Everything up to the scan's data, with room for `data_bytes` of it.
 crafted_file start_crafting(int height, int width, size_t data_bytes);
+
+// In zigzag order.
+void set_quantizers(crafted_file *crafted, const uint8_t quantizers[64]);
 
 void put_dc(crafted_file *crafted, int difference);
 void put_ac(crafted_file *crafted, int run, int value);  // (0, 0) ends the block
