@@ -144,7 +144,8 @@ bool CROPLET_THIS_ISA(croplet_run_one_lane)(const croplet_scan_tables *tables, c
 
 CROPLET_INLINE bool ran_past_end(uint32_t end) {
   enum { LONGEST_RUN = 15 };
-  return (state_in_block(end) > CROPLET_STATE_ENDED) & (state_in_block(end) <= CROPLET_STATE_ENDED + LONGEST_RUN);
+  unsigned state = state_in_block(end);
+  return (state > CROPLET_STATE_ENDED) & (state <= CROPLET_STATE_ENDED + LONGEST_RUN);
 }
 
 bool CROPLET_THIS_ISA(croplet_adopt_ends)(uint32_t *to, const uint32_t *ends, size_t count, uint32_t origin) {
