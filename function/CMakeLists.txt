@@ -1,19 +1,24 @@
-# croplet::function and croplet::function_static: the function registry and the Caffe messages.
+# croplet::function and croplet::function_static: the function registry and the Caffe messages. Those two share only
+# the files in this folder, which parse protobuf within a budget and word failures.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PROTOBUF_C REQUIRED libprotobuf-c)
 find_program(CROPLET_PROTOC_C protoc-c REQUIRED)
 
 set(generated)
-foreach(schema IN ITEMS caffe tensorflow)
-  add_custom_command(OUTPUT ${schema}.pb-c.c ${schema}.pb-c.h DEPENDS proto/${schema}.proto VERBATIM
-    COMMAND ${CROPLET_PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR}/proto --c_out=. ${schema}.proto)
+foreach(path IN ITEMS caffe/caffe.proto registry/tensorflow.proto)
+  get_filename_component(folder ${path} DIRECTORY)
+  get_filename_component(schema ${path} NAME_WE)
+  add_custom_command(OUTPUT ${schema}.pb-c.c ${schema}.pb-c.h DEPENDS ${path} VERBATIM
+    COMMAND ${CROPLET_PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR}/${folder} --c_out=. ${schema}.proto)
   list(APPEND generated ${schema}.pb-c.c ${schema}.pb-c.h)
 endforeach()
 
-add_library(croplet_function_objects OBJECT
-  arena.c broadcast.c caffe.c call.c compile.c message.c node.c ops.c program.c registry.c strided.c types.c
-  ops/arithmetic.c ops/constant.c ops/image.c ops/shape.c ops/slice.c ${generated})
+set(registry broadcast.c call.c compile.c node.c ops.c program.c registry.c strided.c types.c
+  ops/arithmetic.c ops/constant.c ops/image.c ops/shape.c ops/slice.c)
+list(TRANSFORM registry PREPEND registry/)
+add_library(croplet_function_objects OBJECT arena.c message.c caffe/caffe.c ${registry} ${generated})
+set_source_files_properties(${registry} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/registry)
 target_include_directories(croplet_function_objects PRIVATE . include ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(croplet_function_objects SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR} ${PROTOBUF_C_INCLUDE_DIRS})
@@ -23,7 +28,7 @@ set(objects $<TARGET_OBJECTS:croplet_function_objects>)
 foreach(isa IN ITEMS portable avx2)
   if(isa IN_LIST croplet_isas)
     set(loops croplet_function_${isa})
-    add_library(${loops} OBJECT loops.c)
+    add_library(${loops} OBJECT registry/loops.c)
     target_include_directories(${loops} PRIVATE include ${PROJECT_SOURCE_DIR}/include)
     target_compile_definitions(${loops} PRIVATE CROPLET_FN_THESE_LOOPS=croplet_fn_loops_${isa})
     # -fopenmp-simd only reads the pragma that vectorises a loop; it needs no OpenMP runtime.
