@@ -18,7 +18,3 @@ char *croplet_fn_begin_message(char *given, char *spare) {
   message[0] = '\0';
   return message;
 }
-
-void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op) {
-  croplet_fn_say(message, "node \"%.64s\" (%.48s): %s", node, op, message[0] ? message : croplet_error_message(ctx));
-}

@@ -2,8 +2,7 @@
 #ifndef CROPLET_FUNCTION_MESSAGE_H
 #define CROPLET_FUNCTION_MESSAGE_H
 
-#include <croplet/function.h>
-#include <croplet/tensor.h>
+#include <croplet/context.h>
 
 // Writes the message, and has the value `status`.
 #define FAIL(message, status, ...) (croplet_fn_say(message, __VA_ARGS__), (croplet_status)(status))
@@ -14,12 +13,5 @@ __attribute__((format(printf, 2, 3), cold)) void croplet_fn_say(char *message, c
 // What a public call writes to: the caller's buffer, or else one that lasts to the end of the block. It starts empty.
 #define BEGIN_MESSAGE(given) croplet_fn_begin_message(given, (char[CROPLET_MESSAGE_SIZE]){0})
 char *croplet_fn_begin_message(char *given, char *spare);
-
-// Puts a node's name before the message. A failure that left none is a kernel's, and takes the message of `ctx`.
-void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op);
-
-static inline croplet_shape_text croplet_fn_shape_text(const croplet_tf_tensor *tensor) {
-  return croplet_describe_shape(tensor->shape, (size_t)tensor->rank);
-}
 
 #endif

@@ -38,3 +38,7 @@ bool croplet_fn_same_program(const croplet_fn_program *a, const croplet_fn_progr
   for (size_t i = 0; same && i < a->step_count; i++) same = same_step(&a->steps[i], &b->steps[i]);
   return same;
 }
+
+void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op) {
+  croplet_fn_say(message, "node \"%.64s\" (%.48s): %s", node, op, message[0] ? message : croplet_error_message(ctx));
+}

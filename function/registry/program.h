@@ -4,6 +4,7 @@
 #define CROPLET_FUNCTION_PROGRAM_H
 
 #include <croplet/croplet.h>
+#include <croplet/function.h>
 
 #include "arena.h"
 #include "tensorflow.pb-c.h"
@@ -51,6 +52,9 @@ void croplet_fn_destroy_program(croplet_fn_program *program);
 
 // Whether two programs take and compute the same, however their messages were ordered.
 bool croplet_fn_same_program(const croplet_fn_program *a, const croplet_fn_program *b);
+
+// Puts a node's name before the message. A failure that left none is a kernel's, and takes the message of `ctx`.
+void croplet_fn_blame_node(char *message, const croplet_context *ctx, const char *node, const char *op);
 
 // After a failure no result holds memory.
 croplet_status croplet_fn_run(croplet_context *ctx, const croplet_fn_program *program,

@@ -2,6 +2,8 @@
 #ifndef CROPLET_FUNCTION_TYPES_H
 #define CROPLET_FUNCTION_TYPES_H
 
+#include <croplet/tensor.h>
+
 #include "loops.h"
 #include "message.h"
 
@@ -41,6 +43,10 @@ void croplet_fn_convert(const croplet_context *ctx, void *to, int32_t to_type, c
 // Checks the rank and shape of a tensor of one of ARRAY_TYPES, and sets its size_bytes. Even in an empty tensor that
 // passes, no product of extents overflows.
 croplet_status croplet_fn_measure(croplet_tf_tensor *tensor, char *message);
+
+static inline croplet_shape_text croplet_fn_shape_text(const croplet_tf_tensor *tensor) {
+  return croplet_describe_shape(tensor->shape, (size_t)tensor->rank);
+}
 
 // Element `i` of a tensor of one of INDEX_TYPES.
 static inline int64_t croplet_fn_index_at(const croplet_tf_tensor *tensor, size_t i) {
