@@ -80,17 +80,18 @@ croplet_status croplet_fn_measure(croplet_tf_tensor *tensor, char *message) {
     return FAIL(message, CROPLET_INVALID_ARGUMENT, "the rank must be from 0 to %d, not %d", CROPLET_TF_MAX_RANK,
                 tensor->rank);
   // The shape must also fit with ones for its zeros, and with room for elements four times as wide.
-  size_t size = croplet_tf_type_size(tensor->type), bound;
+  size_t bound;
   int64_t filled[CROPLET_TF_MAX_RANK];
-  bool negative = false;
+  bool negative = false, empty = false;
   for (int axis = 0; axis < tensor->rank; axis++) {
     filled[axis] = tensor->shape[axis] ? tensor->shape[axis] : 1;
-    negative |= filled[axis] < 0;
+    negative |= tensor->shape[axis] < 0;
+    empty |= tensor->shape[axis] == 0;
   }
-  const char *fault = croplet_shape_bytes(filled, (size_t)tensor->rank, 4 * size, &bound);
+  const char *fault = croplet_shape_bytes(filled, (size_t)tensor->rank, 4 * croplet_tf_type_size(tensor->type), &bound);
   if (fault)
     return FAIL(message, negative ? CROPLET_INVALID_ARGUMENT : CROPLET_OVER_LIMIT, "shape %s %s",
                 croplet_fn_shape_text(tensor).text, fault);
-  croplet_shape_bytes(tensor->shape, (size_t)tensor->rank, size, &tensor->size_bytes);
+  tensor->size_bytes = empty ? 0 : bound / 4;
   return CROPLET_OK;
 }
