@@ -1,4 +1,5 @@
-// croplet-bench stages: runs each crop as far as one stage after another, and reports the differences.
+// croplet-bench stages: runs each crop as far as one stage after another, and reports the differences. Every
+// instruction set of the CPU gets a column, because a wider one must not be the slower at any stage.
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,33 +63,60 @@ static void run_trial(void *state) {
   }
 }
 
-static void time_workload(bench_session *session, bench_recipe recipe, bench_files set) {
-  static trial part, whole;
-  whole.pass = part.pass = bench_plan_pass(session->ctx, recipe, set);
-  whole.last = PIXELS;
-  cJSON *rows = cJSON_GetObjectItem(session->report, "rows");
-  printf("%s\n", bench_workload_names[recipe.workload]);
+// The microseconds that each stage adds. Each step is timed beside `reference`, so that the machine's drift cancels
+// out.
+static void time_stages(bench_session *session, trial *part, trial *reference, double reference_microseconds,
+                        double microseconds[STAGE_COUNT]) {
   double before = 0;
-  for (part.last = HEADERS; part.last < STAGE_COUNT; part.last++) {
-    bench_timing timing = bench_compare(session, (bench_side){run_trial, &part}, (bench_side){run_trial, &whole});
-    double reached = part.last == PIXELS ? 1 : 1 / timing.ratio, share = reached - before;
-    double microseconds = share * timing.baseline_seconds / (double)part.pass.item_count * 1e6;
-    printf("  %-40s %9.1f us %5.1f%%\n", stage_names[part.last], microseconds, 100 * share);
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(rows, row);
-    cJSON_AddStringToObject(row, "workload", bench_workload_names[recipe.workload]);
-    cJSON_AddStringToObject(row, "name", stage_names[part.last]);
-    cJSON_AddNumberToObject(row, "microseconds", microseconds);
-    cJSON_AddNumberToObject(row, "share", share);
-    before = reached;
+  for (part->last = HEADERS; part->last < STAGE_COUNT; part->last++) {
+    bench_timing timing = bench_compare(session, (bench_side){run_trial, part}, (bench_side){run_trial, reference});
+    microseconds[part->last] = reference_microseconds / timing.ratio - before;
+    before += microseconds[part->last];
   }
-  bench_free_pass(&part.pass);
+}
+
+static void report_stage(bench_session *session, bench_workload workload, const char *isa, stage which,
+                         double microseconds) {
+  printf(" %9.1f", microseconds);
+  cJSON *row = cJSON_CreateObject();
+  cJSON_AddItemToArray(cJSON_GetObjectItem(session->report, "rows"), row);
+  cJSON_AddStringToObject(row, "workload", bench_workload_names[workload]);
+  cJSON_AddStringToObject(row, "isa", isa);
+  cJSON_AddStringToObject(row, "name", stage_names[which]);
+  cJSON_AddNumberToObject(row, "microseconds", microseconds);
+}
+
+static void time_workload(bench_session *session, bench_recipe recipe, bench_files set) {
+  static trial part, reference;
+  reference.pass = part.pass = bench_plan_pass(session->ctx, recipe, set);
+  reference.last = PIXELS;
+  part.pass.ctx = croplet_context_create(session->threads);
+  double seconds = bench_compare(session, (bench_side){run_trial, &reference}, (bench_side){0}).seconds;
+  double microseconds[CROPLET_ISA_COUNT][STAGE_COUNT];
+  const char *isas[CROPLET_ISA_COUNT];
+  int count = 0;
+  for (int isa = (int)session->ctx->isa; isa >= 0; isa--) {
+    if (croplet_context_set_isa(part.pass.ctx, croplet_isa_names[isa]) != CROPLET_OK) continue;
+    time_stages(session, &part, &reference, seconds / (double)part.pass.item_count * 1e6, microseconds[count]);
+    isas[count++] = croplet_isa_names[isa];
+  }
+
+  printf("%-8s %33s", bench_workload_names[recipe.workload], "microseconds with");
+  for (int i = 0; i < count; i++) printf(" %9s", isas[i]);
+  for (stage which = HEADERS; which < STAGE_COUNT; which++) {
+    printf("\n  %-40s", stage_names[which]);
+    for (int i = 0; i < count; i++) report_stage(session, recipe.workload, isas[i], which, microseconds[i][which]);
+  }
+  printf("\n");
+  croplet_context_destroy(part.pass.ctx);
+  bench_free_pass(&reference.pass);
 }
 
 int bench_stages(int argc, char **argv) {
-  const struct argp command = {
-      .args_doc = "FILE_OR_FOLDER...",
-      .doc = "Shows where the time of a JPEG crop goes, for the train, patch and whole workloads."};
+  const struct argp command = {.args_doc = "FILE_OR_FOLDER...",
+                               .doc =
+                                   "Shows where the time of a JPEG crop goes, for the train, patch and whole workloads "
+                                   "and each instruction set."};
   bench_session session = bench_start(argc, argv, &command, NULL);
   croplet_jpeg_attrs attrs = croplet_jpeg_with_channels(croplet_jpeg_defaults(), 3);
   const bench_recipe recipes[] = {{BENCH_TRAIN, BENCH_CALL_SINGLE, attrs, 1},

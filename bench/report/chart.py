@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 # Longer bars are cut here and carry their figure, so that the usual ones stay readable.
-LONGEST_BAR = 8
+LONGEST_BAR = 12
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("chart", type=Path, help="an .svg or .png file")
     arguments = parser.parse_args()
     rows = json.loads(arguments.results.read_text())["rows"]
-    rows = [row for row in rows if row["baseline"] == rows[0]["libjpeg"]]
+    rows = [row for row in rows if row["baseline"] == rows[0]["libjpeg"] and row["isa"] == rows[0]["isa"]]
     if not rows:
         parser.error("no row is measured against libjpeg-turbo")
 

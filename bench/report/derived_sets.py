@@ -1,5 +1,6 @@
 """Sets of JPEG files that are made from a folder of ImageNet photos, or from nothing."""
 
+import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,8 @@ def thumbnail(photo: Image.Image) -> Image.Image:
 
 RECIPES: dict[str, Recipe] = {
     "q75": resaved(quality=75, subsampling="4:2:0"),
+    "q75-progressive": resaved(quality=75, subsampling="4:2:0", progressive=True),
+    "q75-by-component": resaved(quality=75, subsampling="4:2:0"),
     "thumbnails": resaved(thumbnail, quality=75),
     "thumbnails-own-tables": resaved(thumbnail, quality=75, optimize=True),
     "rgb": resaved(quality=90, subsampling="4:4:4", keep_rgb=True),
@@ -59,6 +62,12 @@ RECIPES: dict[str, Recipe] = {
     "striped": periodic((1, 8), (1, 20), (8, 1), (20, 1)),
     "tiled": periodic((8, 8), (16, 16), (32, 32), (50, 50)),
 }
+
+
+def separate_scans(path: Path) -> None:
+    """Gives each component a sequential scan of its own, which Pillow cannot write."""
+    command = ["jpegtran", "-scans", "/dev/stdin", str(path)]
+    path.write_bytes(subprocess.run(command, input=b"0; 1; 2;", stdout=subprocess.PIPE, check=True).stdout)
 
 
 def make(name: str, imagenet: Path, parent: Path) -> Path:
@@ -70,6 +79,9 @@ def make(name: str, imagenet: Path, parent: Path) -> Path:
         for old in folder.iterdir():
             old.unlink()
         for index, (image, options) in enumerate(RECIPES[name](imagenet)):
-            image.save(folder / f"{name}-{index:04}.jpg", **options)
+            path = folder / f"{name}-{index:04}.jpg"
+            image.save(path, **options)
+            if name.endswith("by-component"):
+                separate_scans(path)
         origin.write_text(str(imagenet.resolve()))
     return folder

@@ -11,21 +11,23 @@ class Row:
     workload: str
     floor: float
     options: str = ""  # for croplet-bench jpeg
-    isa: str = ""
+    avx512_floor: float = 0  # where it is higher
     build: str = "newest"  # or "system": which libjpeg-turbo
 
 
 NO_RESTARTS = "--only plain"
 
 ROWS = [
-    Row("train", "ImageNet `train`", "imagenet", "train", 3),
+    Row("train", "ImageNet `train`", "imagenet", "train", 3, avx512_floor=5.5),
     Row("accurate", "ImageNet `train`, accurate IDCT", "imagenet", "train", 2.7, "--dct-method INTEGER_ACCURATE"),
     Row("center", "ImageNet `center`", "imagenet", "center", 2.3),
-    Row("whole", "ImageNet `whole`", "imagenet", "whole", 2.3),
+    Row("whole", "ImageNet `whole`", "imagenet", "whole", 2.3, avx512_floor=4.3),
     *(Row(f"ratio-{n}", f"ImageNet `train`, ratio {n}", "imagenet", "train", 2.5, f"--ratio {n}") for n in (2, 4, 8)),
     Row("grey", "ImageNet `train`, channels 1", "imagenet", "train", 2.5, "--channels 1"),
-    Row("avx2", "ImageNet `train`, `CROPLET_ISA=avx2`", "imagenet", "train", 1.8, isa="avx2"),
-    Row("q75", "ImageNet at quality 75 in 4:2:0, `train`", "q75", "train", 2.3),
+    Row("q75", "ImageNet at quality 75 in 4:2:0, `train`", "q75", "train", 2.3, avx512_floor=4.8),
+    Row("q75-progressive-train", "The same made progressive, `train`", "q75-progressive", "train", 2.5),
+    Row("q75-progressive", "The same made progressive, `whole`", "q75-progressive", "whole", 2.5, avx512_floor=3),
+    Row("q75-by-component", "The same with a scan for each component, `train`", "q75-by-component", "train", 2.5),
     Row("thumbnails", "64x64, standard tables, `train`", "thumbnails", "train", 2),
     Row("thumbnails-own", "64x64, own tables, `train`", "thumbnails-own-tables", "train", 1.3),
     Row("thumbnails-system", "64x64, standard tables, system library", "thumbnails", "train", 0, build="system"),
@@ -38,10 +40,18 @@ ROWS = [
         build="system",
     ),
     Row("photos-train", "Baseline photos, `train`", "photos", "train", 2.5, "--only plain,restarts --windows 2"),
-    Row("photos-whole", "Baseline photos, `whole`", "photos", "whole", 1.8, "--only plain,restarts"),
+    Row("photos-whole", "Baseline photos, `whole`", "photos", "whole", 1.8, "--only plain,restarts", avx512_floor=3.5),
     Row("photos-patch", "Photos without restart markers, `patch`", "photos", "patch", 4.5, NO_RESTARTS),
     Row("photos-restarts", "Photos with restart markers, `patch`", "photos", "patch", 20, "--only restarts"),
     Row("photos-progressive", "Progressive photos, `patch`", "photos", "patch", 1.3, "--only progressive"),
+    Row(
+        "photos-progressive-whole",
+        "The slowest progressive photo, `whole`",
+        "photos",
+        "whole",
+        2,
+        "--only progressive --per-file",
+    ),
     *(Row(name, f"{name.title()} images, `train`", name, "train", 1.5) for name in ("flat", "striped", "tiled")),
     *(Row(name, f"{name.upper()} files, `train`", name, "train", 1.5) for name in ("rgb", "cmyk")),
     Row("worst", "The worst single file and workload", "all", "train,center,patch,whole", 0.9, "--per-file"),
@@ -73,6 +83,14 @@ ROWS = [
         "patch",
         0,
         f"--threads 2 {NO_RESTARTS}",
+    ),
+    Row(
+        "threads-progressive",
+        "The slowest progressive photo, `whole`, 2 threads",
+        "photos",
+        "whole",
+        1.3,
+        "--threads 2 --only progressive --per-file",
     ),
     Row("threads-small", "One 64x64 file, `train`, 2 threads", "thumbnails", "train", 1, "--threads 2"),
 ]
