@@ -19,6 +19,23 @@ CROPLET_INLINE vi16 vec_zip_hi16(vi16 a, vi16 b) { return VEC_SHUFFLE(a, b, 4, 1
 CROPLET_INLINE vi32 vec_zip_lo32(vi32 a, vi32 b) { return VEC_SHUFFLE(a, b, 0, 4, 1, 5); }
 CROPLET_INLINE vi32 vec_zip_hi32(vi32 a, vi32 b) { return VEC_SHUFFLE(a, b, 2, 6, 3, 7); }
 
+CROPLET_INLINE vu8 vec_low_bytes(vi16 a, vi16 b) {
+  return VEC_SHUFFLE((vu8)a, (vu8)b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+}
+
+#ifdef __SSE2__
+// Every x86-64 CPU has these, but compilers do not find them in the definitions below.
+#include <emmintrin.h>
+
+CROPLET_INLINE vi16 vec_pack_i16(vi32 a, vi32 b) { return (vi16)_mm_packs_epi32((__m128i)a, (__m128i)b); }
+CROPLET_INLINE vi8 vec_pack_i8(vi16 a, vi16 b) { return (vi8)_mm_packs_epi16((__m128i)a, (__m128i)b); }
+CROPLET_INLINE vu8 vec_pack_u8(vi16 a, vi16 b) { return (vu8)_mm_packus_epi16((__m128i)a, (__m128i)b); }
+CROPLET_INLINE vi16 vec_mulhi(vi16 a, vi16 b) { return (vi16)_mm_mulhi_epi16((__m128i)a, (__m128i)b); }
+CROPLET_INLINE vi32 vec_dot_i16(vi16 a, vi16 b) { return (vi32)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) { return (unsigned)_mm_movemask_epi8((__m128i)mask); }
+
+#else
+
 CROPLET_INLINE vi32 vec_clamp_i32(vi32 v, int32_t low, int32_t high) {
   vi32 below = v<low, above = v> high;
   return (v & ~(below | above)) | (low & below) | (high & above);
@@ -26,9 +43,6 @@ CROPLET_INLINE vi32 vec_clamp_i32(vi32 v, int32_t low, int32_t high) {
 CROPLET_INLINE vi16 vec_clamp_i16(vi16 v, int16_t low, int16_t high) {
   vi16 below = v<low, above = v> high;
   return (v & ~(below | above)) | (low & below) | (high & above);
-}
-CROPLET_INLINE vu8 vec_low_bytes(vi16 a, vi16 b) {
-  return VEC_SHUFFLE((vu8)a, (vu8)b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
 }
 
 CROPLET_INLINE vi16 vec_pack_i16(vi32 a, vi32 b) {
@@ -50,13 +64,22 @@ CROPLET_INLINE vi16 vec_mulhi(vi16 a, vi16 b) {
   _Pragma("GCC unroll 1") for (int i = 0; i < VEC_I16; i++) x[i] = (int16_t)(x[i] * y[i] >> 16);
   return (vi16)vec_load(x);
 }
-CROPLET_INLINE vi16 vec_mulhrs(vi16 a, vi16 b) {
-  vu16 low = (vu16)a * (vu16)b;
-  return (vi16)((vu16)vec_mulhi(a, b) * 2 + (((low >> 14) + 1) >> 1));
-}
 CROPLET_INLINE vi32 vec_dot_i16(vi16 a, vi16 b) {
   vu32 low = (vu32)((vu16)a * (vu16)b), high = (vu32)vec_mulhi(a, b);
   return (vi32)((low & 0xFFFF) + (low >> 16) + (high << 16) + (high & 0xFFFF0000));
+}
+
+CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) {
+  vu64 bits = (vu64)mask & 0x8040201008040201;
+  const uint64_t sum_bytes = 0x0101010101010101;
+  return (bits[0] * sum_bytes >> 56) | (bits[1] * sum_bytes >> 56 << 8);
+}
+
+#endif
+
+CROPLET_INLINE vi16 vec_mulhrs(vi16 a, vi16 b) {
+  vu16 low = (vu16)a * (vu16)b;
+  return (vi16)((vu16)vec_mulhi(a, b) * 2 + (((low >> 14) + 1) >> 1));
 }
 CROPLET_INLINE vi16 vec_dot_u8(vu8 a, vi8 b) {
   vi16 even = (vi16)((vu16)b << 8) >> 8, odd = (vi16)b >> 8;
@@ -92,12 +115,6 @@ CROPLET_INLINE size_t vec_store_if_negative(uint32_t *to, vu32 v, vi32 test) {
     count += test[i] < 0;
   }
   return count;
-}
-
-CROPLET_INLINE uint64_t vec_byte_mask(vi8 mask) {
-  vu64 bits = (vu64)mask & 0x8040201008040201;
-  const uint64_t sum_bytes = 0x0101010101010101;
-  return (bits[0] * sum_bytes >> 56) | (bits[1] * sum_bytes >> 56 << 8);
 }
 
 #endif
