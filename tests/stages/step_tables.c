@@ -6,9 +6,10 @@
 static int plain_entry(const croplet_huffman_spec *code, int bits, int longest, bool is_dc) {
   plain_symbol symbol = read_plain_symbol(code, (uint64_t)bits << (64 - CROPLET_MAX_CODE_BITS));
   if (!symbol.length || symbol.length > longest || symbol.bits > QUEUE_MAX_DROP) return PARKING_ENTRY;
-  if (symbol.ends_block && !is_dc) return MOVE_TO_END << MOVE_AT | symbol.bits;
-  if (symbol.run == 15) return MOVE_SIXTEEN << MOVE_AT | symbol.bits;
-  return symbol.run < MAX_PLAIN_MOVE ? (symbol.run + 1) << MOVE_AT | symbol.bits : PARKING_ENTRY;
+  if (symbol.ends_block && !is_dc) return symbol.bits < 8 ? 15 << MOVE_AT | symbol.bits : PARKING_ENTRY;
+  // The entries of the longest runs with fewer bits than this mean other things.
+  int least_bits = symbol.run == 14 ? 8 : symbol.run > 12 ? 4 : 0;
+  return symbol.bits >= least_bits ? (symbol.run + 1) % 16 << MOVE_AT | symbol.bits : PARKING_ENTRY;
 }
 
 void check_step_tables(const test_scan *scan) {

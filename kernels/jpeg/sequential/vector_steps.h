@@ -4,15 +4,17 @@
 // An entry is one byte, so that a tier of two vectors holds 128:
 //
 //   7       4 3    0
-//   | move   | bits |      move: the run plus one up to MAX_PLAIN_MOVE, or one of the three codes after it
+//   | move   | bits |      move: the run plus one, modulo 16
 //
-// In the standard luminance code, 1100 is a run of 1 and a value of one bit, so its entry is 0x25. A lane's
-// `coefficient` counts up to 0, so that its sign tells whether the lane has an AC symbol to skip:
+// In the standard luminance code, 1100 is a run of 1 and a value of one bit, so its entry is 0x25. Symbols with
+// long runs never have few bits, so such entries are free to mean other things, which `advances` shows.
+//
+// A lane's `coefficient` counts up to 0, so that its sign tells whether the lane has an AC symbol to skip:
 //
 //   -64 + k     at coefficient k
 //   0           the block has ended with coefficient 63; 1 to 15, with a run past it
 //   16 + k      the block has ended with an end-of-block code
-//   128 + k     *parked* at coefficient k, before a symbol that scalar code must skip; 1 in 120 are
+//   128 + k     *parked* at coefficient k, before a symbol that scalar code must skip; 1 in 170 are
 //   192         *halted*, at a bad code or for lack of work
 #ifndef CROPLET_JPEG_VECTOR_STEPS_H
 #define CROPLET_JPEG_VECTOR_STEPS_H
@@ -23,14 +25,17 @@
 
 enum { AT_DC = -64, END_OF_BLOCK = 16 - AT_DC, PARKED = 128, HALTED = PARKED + 64 };
 _Static_assert(HALTED >> 8 == 0, "the high byte of a coefficient masks the lane's entry");
-enum {
-  MOVE_AT = 4,
-  MAX_PLAIN_MOVE = 12,
-  MOVE_SIXTEEN,
-  MOVE_TO_END,
-  MOVE_TO_PARK,
-  PARKING_ENTRY = MOVE_TO_PARK << MOVE_AT
-};
+
+enum { MOVE_AT = 4, ADVANCE_INDEX_AT = 2, PARKING_ENTRY = 14 << MOVE_AT };
+
+// What an entry adds to the coefficient. There are four for each move: for 0 to 3 bits, 4 to 7, 8 to 11 and 12 to 15.
+// clang-format off
+static const uint8_t advances[VEC_BYTES] = {
+    0, 16, 16, 16,    1, 1, 1, 1,       2, 2, 2, 2,                    3, 3, 3, 3,
+    4, 4, 4, 4,       5, 5, 5, 5,       6, 6, 6, 6,                    7, 7, 7, 7,
+    8, 8, 8, 8,       9, 9, 9, 9,       10, 10, 10, 10,                11, 11, 11, 11,
+    12, 12, 12, 12,   13, 13, 13, 13,   PARKED - AT_DC, 14, 14, 14,    END_OF_BLOCK, END_OF_BLOCK, 15, 15};
+// clang-format on
 
 // The used bits of a queue count up to 0 too, where the lane must wait for the next fill.
 enum { USED_BIAS = -QUEUE_MAX_USED - 1 };
@@ -52,18 +57,18 @@ typedef struct {
   int fine_shift;
 } step_tables;
 
-static inline unsigned entry_of(unsigned move, unsigned length, unsigned symbol) {
-  unsigned bits = length + (symbol & 15);
-  return bits <= QUEUE_MAX_DROP ? move << MOVE_AT | bits : PARKING_ENTRY;
+// Symbols that the entry of their advance and bits would not describe are left to scalar code.
+static inline unsigned entry_of(unsigned move, unsigned advance, unsigned length, unsigned symbol) {
+  unsigned bits = length + (symbol & 15), entry = move << MOVE_AT | bits;
+  return bits <= QUEUE_MAX_DROP && advances[entry >> ADVANCE_INDEX_AT] == advance ? entry : PARKING_ENTRY;
 }
 
-static inline unsigned dc_entry_of(unsigned length, unsigned symbol) { return entry_of(1, length, symbol); }
+static inline unsigned dc_entry_of(unsigned length, unsigned symbol) { return entry_of(1, 1, length, symbol); }
 
 static inline unsigned ac_entry_of(unsigned length, unsigned symbol) {
   unsigned advance = (symbol >> 4) + 1;
-  if (croplet_ends_block(symbol)) return entry_of(MOVE_TO_END, length, symbol);
-  if (advance == 16) return entry_of(MOVE_SIXTEEN, length, symbol);
-  return advance <= MAX_PLAIN_MOVE ? entry_of(advance, length, symbol) : PARKING_ENTRY;
+  if (croplet_ends_block(symbol)) return entry_of(15, END_OF_BLOCK, length, symbol);
+  return entry_of(advance % 16, advance, length, symbol);
 }
 
 CROPLET_INLINE void build_tier(uint8_t *tier, int entries, int shift, const croplet_huffman_code *code,
@@ -147,10 +152,9 @@ CROPLET_INLINE vu16 start_blocks(const step_tables *tables, lane_vectors *self, 
 
 // A step drops less than a word, so `steps_left` words are enough until the next fill.
 CROPLET_INLINE void take_step(lane_vectors *self, vu16 entries, int steps_left) {
-  const vu8 advances = (vu8)_mm512_broadcast_i32x4(
-      _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, MAX_PLAIN_MOVE, 16, END_OF_BLOCK, (char)(PARKED - AT_DC)));
   drop_from_queues(&self->queues, entries, steps_left);
-  self->coefficient += (vu16)_mm512_shuffle_epi8((__m512i)advances, (__m512i)(entries >> MOVE_AT));
+  self->coefficient +=
+      (vu16)_mm512_permutexvar_epi8((__m512i)(entries >> ADVANCE_INDEX_AT), (__m512i)vec_load(advances));
   self->used += entries & QUEUE_MAX_DROP;
   // Otherwise the compiler puts these sums off, and runs out of registers for their terms.
   __asm__ volatile("" : "+v"(self->coefficient), "+v"(self->used));
