@@ -59,7 +59,8 @@ croplet_status croplet_locate_by_component(croplet_context *ctx, const croplet_j
   CROPLET_TRY(croplet_walk_scans(ctx, header, &walk));
   croplet_finish_walk(&walk, coefficients, faults);
   // T.81 gives a component one sequential scan. libjpeg-turbo lays a second over the first, which takes decoded blocks.
-  if (walk.is_irregular && croplet_count_exact_rows(faults, plan))
+  bool is_of_use = !croplet_first_fault(faults) || croplet_count_exact_rows(faults, plan);
+  if (walk.is_irregular && is_of_use)
     return croplet_make_best_effort(ctx, header, plan, coefficients, &(croplet_faults){0});
   return croplet_look_up_component_tables(ctx, coefficients);
 }
