@@ -29,6 +29,7 @@ class JpegItem(ctypes.Structure):
         ("row_stride", ctypes.c_size_t),
         ("results", ctypes.c_int32 * 5),
         ("message", ctypes.c_char * 256),
+        ("opened", ctypes.c_void_p),
     ]
 
 

@@ -15,16 +15,16 @@ typedef struct {
 } resize_case;
 
 static const resize_case cases[] = {
-    {"300x320", {NULL, 1, 300, 320, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"300x320 to float16", {NULL, 1, 300, 320, 3, CROPLET_UINT8}, CROPLET_FLOAT16},
-    {"300x320 to uint8", {NULL, 1, 300, 320, 3, CROPLET_UINT8}, CROPLET_UINT8},
-    {"300x320 grey", {NULL, 1, 300, 320, 1, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"300x320 from float32", {NULL, 1, 300, 320, 3, CROPLET_FLOAT32}, CROPLET_FLOAT32},
-    {"256 of 300x320", {NULL, 256, 300, 320, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"64x64", {NULL, 1, 64, 64, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"600x640", {NULL, 1, 600, 640, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"1080x1920", {NULL, 1, 1080, 1920, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
-    {"3000x4000", {NULL, 1, 3000, 4000, 3, CROPLET_UINT8}, CROPLET_FLOAT32},
+    {"300x320", {NULL, 1, 300, 320, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"300x320 to float16", {NULL, 1, 300, 320, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT16},
+    {"300x320 to uint8", {NULL, 1, 300, 320, 3, CROPLET_UINT8, 0}, CROPLET_UINT8},
+    {"300x320 grey", {NULL, 1, 300, 320, 1, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"300x320 from float32", {NULL, 1, 300, 320, 3, CROPLET_FLOAT32, 0}, CROPLET_FLOAT32},
+    {"256 of 300x320", {NULL, 256, 300, 320, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"64x64", {NULL, 1, 64, 64, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"600x640", {NULL, 1, 600, 640, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"1080x1920", {NULL, 1, 1080, 1920, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
+    {"3000x4000", {NULL, 1, 3000, 4000, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
 };
 
 typedef struct {
@@ -44,12 +44,13 @@ static void run_memset(void *state) {
   memset(self->output.data, 1, self->output.capacity);
 }
 
-static void *make_noise(croplet_resize_input shape) {
-  size_t count = shape.count * shape.height * shape.width * shape.channels;
-  void *samples = bench_allocate(count, croplet_dtype_size(shape.dtype));
+static void *make_noise(croplet_resize_input *input) {
+  size_t count = input->count * input->height * input->width * input->channels;
+  void *samples = bench_allocate(count, croplet_dtype_size(input->dtype));
+  input->size = count * croplet_dtype_size(input->dtype);
   for (size_t i = 0; i < count; i++) {
     uint8_t value = (uint8_t)(i * i * 2654435761U >> 24);
-    if (shape.dtype == CROPLET_FLOAT32)
+    if (input->dtype == CROPLET_FLOAT32)
       ((float *)samples)[i] = value;
     else
       ((uint8_t *)samples)[i] = value;
@@ -77,7 +78,7 @@ static void time_case(bench_session *session, const resize_case *chosen) {
                {.height = SIDE, .width = SIDE}};
   bench_require(self.ctx, croplet_resize_output_size(self.ctx, self.input.count, SIDE, SIDE, self.input.channels,
                                                      &self.attrs, &self.output.capacity));
-  void *samples = make_noise(self.input);
+  void *samples = make_noise(&self.input);
   self.input.data = samples;
   self.output.data = bench_allocate(self.output.capacity, 1);
   for (int variant = 0; variant < 4; variant++) {

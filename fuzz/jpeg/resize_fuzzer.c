@@ -23,8 +23,9 @@ static void compare_with_two_calls(const fuzz_input *input, const croplet_resize
   fuzz_crop crop = fuzz_decode(input, item->window);
   FUZZ_REQUIRE(crop.status == item->status || fuzz_hit_limit(crop.status) || fuzz_hit_limit(item->status));
   if (crop.status == CROPLET_OK && item->status == CROPLET_OK) {
-    croplet_resize_input pixels = {crop.image.pixels, 1, crop.image.height, crop.image.width, crop.image.channels,
-                                   CROPLET_UINT8};
+    croplet_resize_input pixels = {
+        crop.image.pixels,  1, crop.image.height, crop.image.width, crop.image.channels, CROPLET_UINT8,
+        crop.image.capacity};
     croplet_resize_output wanted = output;
     wanted.data = fuzz_allocate(output.capacity);
     FUZZ_REQUIRE(croplet_resize(input->ctx, pixels, attrs, wanted) == CROPLET_OK);

@@ -108,7 +108,7 @@ CROPLET_API croplet_status croplet_extract_glimpse_batch(croplet_context *ctx, c
 CROPLET_API croplet_status croplet_extract_glimpse_v2_batch(croplet_context *ctx, croplet_glimpse_item *items,
                                                             size_t count, const croplet_glimpse_attrs *attrs);
 
-// A JPEG file to take glimpses of: `opened` if that is not NULL, and otherwise `bytes`.
+// A JPEG file to take glimpses of. Its source is `opened` if that is not NULL, and otherwise `bytes`.
 typedef struct croplet_glimpse_jpeg {
   const void *bytes;
   size_t size;

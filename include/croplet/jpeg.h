@@ -116,24 +116,25 @@ CROPLET_API croplet_status croplet_decode_and_crop_jpeg(croplet_context *ctx, co
                                                         croplet_window window, const croplet_jpeg_attrs *attrs,
                                                         croplet_image *image);
 
+// A file that remembers where its blocks start, so that a crop costs only its own area. It never changes once opened:
+// any number of threads may crop it at once, each with its own context.
+typedef struct croplet_opened_jpeg croplet_opened_jpeg;
+
+// An item's source is its `bytes` and `size` or, if `bytes` is NULL, its `opened`. A batch may mix the two.
 typedef struct croplet_jpeg_item {
   const void *bytes;
   size_t size;
   croplet_window window;
   croplet_image image;
-  // Set by the call:
-  croplet_status status;
-  char message[CROPLET_MESSAGE_SIZE];
+  croplet_status status;               // set by the call
+  char message[CROPLET_MESSAGE_SIZE];  // likewise
+  const croplet_opened_jpeg *opened;
 } croplet_jpeg_item;
 
 // Decodes every item, whatever becomes of the others, on the context's threads. Returns the first failed item's status.
-// An item whose output overlaps any item's bytes is refused.
+// An item whose output overlaps any item's file is refused.
 CROPLET_API croplet_status croplet_decode_and_crop_jpeg_batch(croplet_context *ctx, croplet_jpeg_item *items,
                                                               size_t count, const croplet_jpeg_attrs *attrs);
-
-// A file that remembers where its blocks start, so that a crop costs only its own area. It never changes once opened:
-// any number of threads may crop it at once, each with its own context.
-typedef struct croplet_opened_jpeg croplet_opened_jpeg;
 
 // `bytes` is borrowed until croplet_close_jpeg, and no output may overlap it. If it changes, later crops give
 // unspecified pixels or an error. A cut or damaged file opens, and each crop then gets what
@@ -154,7 +155,7 @@ CROPLET_API croplet_status croplet_crop_opened_jpeg(croplet_context *ctx, const 
                                                     croplet_window window, const croplet_jpeg_attrs *attrs,
                                                     croplet_image *image);
 
-// Many windows of one file, as in croplet_decode_and_crop_jpeg_batch. The items' `bytes` and `size` are not read.
+// Many windows of one file, as in croplet_decode_and_crop_jpeg_batch. The items' own sources are not read.
 CROPLET_API croplet_status croplet_crop_opened_jpeg_batch(croplet_context *ctx, const croplet_opened_jpeg *opened,
                                                           croplet_jpeg_item *items, size_t count,
                                                           const croplet_jpeg_attrs *attrs);

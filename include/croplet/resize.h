@@ -72,17 +72,18 @@ typedef struct croplet_resize_output {
   int32_t height, width;  // of each image
 } croplet_resize_output;
 
+// An item's source is its `bytes` and `size` or, if `bytes` is NULL, its `opened`. A batch may mix the two.
 typedef struct croplet_resize_item {
   const void *bytes;
   size_t size;
   croplet_window window;  // as in croplet_decode_and_crop_jpeg, whatever auto_ratio chooses; may be CROPLET_WHOLE_IMAGE
   int32_t flip;           // mirror the result left to right
-  // Set by the call:
-  croplet_status status;
-  char message[CROPLET_MESSAGE_SIZE];
-  // After success, the window's height and its exact rows, as in croplet_image. They differ if an attribute let a cut
-  // or damaged file through.
+  croplet_status status;  // set by the call
+  char message[CROPLET_MESSAGE_SIZE];  // likewise
+  // Set by the call: the window's height and its exact rows, as in croplet_image. They differ if the file is cut or
+  // damaged, whether or not an attribute let that through. Both are 0 if the item failed before its window was known.
   int32_t window_height, exact_rows;
+  const croplet_opened_jpeg *opened;
 } croplet_resize_item;
 
 // Writes item i to image i of `output`, on the context's threads. The images have one channel if jpeg_attrs->channels
@@ -99,6 +100,7 @@ typedef struct croplet_resize_input {
   size_t count;
   int32_t height, width, channels;
   int32_t dtype;  // CROPLET_UINT8 or CROPLET_FLOAT32
+  size_t size;    // the bytes that may be read at `data`
 } croplet_resize_input;
 
 // Resizes images that are already in memory, with any number of channels. `output` may not overlap `input`.

@@ -32,9 +32,10 @@ void croplet_context_destroy(croplet_context *ctx) {
   free(ctx);
 }
 
-void croplet_begin_call(croplet_context *ctx) {
-  ctx->status = CROPLET_OK;
+croplet_status croplet_begin_call(croplet_context *ctx) {
+  if (!ctx) return CROPLET_INVALID_ARGUMENT;
   ctx->message[0] = '\0';
+  return ctx->status = CROPLET_OK;
 }
 
 croplet_status croplet_end_call(croplet_context *ctx, croplet_status status) {
@@ -75,13 +76,11 @@ const char *croplet_context_isa(const croplet_context *ctx) {
 }
 
 croplet_status croplet_context_set_isa(croplet_context *ctx, const char *name) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  if (!name) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the instruction set's name is null");
+  CROPLET_TRY(croplet_begin_call(ctx));
+  if (!name) return CROPLET_REFUSE(ctx, "the instruction set's name is null");
   croplet_isa isa = croplet_isa_named(name);
   if (isa == CROPLET_ISA_COUNT)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT,
-                        "the instruction set must be portable, avx2, avx512 or neon, not \"%.32s\"", name);
+    return CROPLET_REFUSE(ctx, "the instruction set must be portable, avx2, avx512 or neon, not \"%.32s\"", name);
   if (!croplet_cpu_has(isa)) return croplet_fail(ctx, CROPLET_UNSUPPORTED, "this CPU lacks %s", name);
   ctx->isa = isa;
   return CROPLET_OK;
@@ -90,8 +89,7 @@ croplet_status croplet_context_set_isa(croplet_context *ctx, const char *name) {
 croplet_limits croplet_context_limits(const croplet_context *ctx) { return ctx ? ctx->limits : default_limits(); }
 
 croplet_status croplet_context_set_limits(croplet_context *ctx, croplet_limits limits) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   croplet_limits loaded;
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_limits_table(), &limits, &loaded));
   ctx->limits = loaded;

@@ -30,14 +30,22 @@ struct croplet_context {
 
 void croplet_context_init(croplet_context *ctx, croplet_isa isa);
 
-// Every public operation runs between these two, and so does each item of a batch, on its worker. croplet_end_call
-// returns `status`.
-void croplet_begin_call(croplet_context *ctx);
+// Every public operation runs between these two, and so does each item of a batch, on its worker. The first fails only
+// for a NULL context. The second returns `status`.
+croplet_status croplet_begin_call(croplet_context *ctx);
 croplet_status croplet_end_call(croplet_context *ctx, croplet_status status);
 
 // Records a failure and returns `status`. The arguments may not point into ctx->message.
 __attribute__((format(printf, 3, 4), cold)) croplet_status croplet_fail(croplet_context *ctx, croplet_status status,
                                                                         const char *format, ...);
+
+// croplet_fail for an invalid argument. Its value is a constant, so that the compiler and the analyser know that the
+// call goes no further.
+#define CROPLET_REFUSE(ctx, ...) (croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, __VA_ARGS__), CROPLET_INVALID_ARGUMENT)
+
+// Returns from the calling function if `argument` is NULL, with its name in the message.
+#define CROPLET_REFUSE_NULL(ctx, argument) \
+  CROPLET_TRY((argument) ? CROPLET_OK : CROPLET_REFUSE(ctx, #argument " is null"))
 
 // Completes the caller's attrs (NULL for none) with the defaults, and checks them. `loaded` is the table's struct.
 croplet_status croplet_load_attrs(croplet_context *ctx, const croplet_attr_table *table, const void *given,

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/context.h"
-
 size_t croplet_dtype_size(croplet_dtype dtype) {
   static const size_t sizes[] = {[CROPLET_FLOAT32] = 4, [CROPLET_UINT8] = 1, [CROPLET_FLOAT16] = 2};
   return (size_t)dtype < CROPLET_COUNT(sizes) ? sizes[dtype] : 0;
@@ -32,31 +30,58 @@ croplet_shape_text croplet_describe_shape(const int64_t *shape, size_t rank) {
   return out;
 }
 
-croplet_status croplet_check_shape(croplet_context *ctx, const char *what, const int64_t *shape, size_t rank,
-                                   size_t element_size, size_t *bytes) {
-  if (!shape && rank) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the %s's shape is null", what);
-  const char *fault = croplet_shape_bytes(shape, rank, element_size, bytes);
-  if (!fault) return CROPLET_OK;
-  return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the %s's shape %s %s", what,
-                      croplet_describe_shape(shape, rank).text, fault);
+croplet_status croplet_check_image_dtype(croplet_context *ctx, int32_t dtype) {
+  if (dtype == CROPLET_FLOAT32 || dtype == CROPLET_UINT8) return CROPLET_OK;
+  return CROPLET_REFUSE(ctx, "the input's dtype must be 0 (float32) or 1 (uint8), not %d", dtype);
 }
 
-croplet_status croplet_check_buffer(croplet_context *ctx, const char *what, const void *buffer, size_t size,
-                                    size_t needed, size_t alignment) {
-  if (!needed) return CROPLET_OK;
-  if (!buffer) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the %s is null, but needs %zu bytes", what, needed);
-  if (size < needed)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the %s has %zu bytes, but needs %zu", what, size, needed);
-  if ((uintptr_t)buffer % alignment)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the %s is not aligned to %zu bytes", what, alignment);
+croplet_status croplet_check_pixel_limit(croplet_context *ctx, const char *what, int64_t height, int64_t width) {
+  uint64_t pixels = (uint64_t)height * (uint64_t)width;
+  if (pixels <= ctx->limits.max_pixels) return CROPLET_OK;
+  return croplet_fail(ctx, CROPLET_OVER_LIMIT,
+                      "the %s is %" PRId64 " high and %" PRId64 " wide, %" PRIu64 " pixels; max_pixels is %" PRIu64,
+                      what, height, width, pixels, ctx->limits.max_pixels);
+}
+
+croplet_status croplet_check_shape(croplet_context *ctx, const char *what, const int64_t *shape, size_t rank,
+                                   size_t element_size, size_t *bytes) {
+  if (!shape && rank) return CROPLET_REFUSE(ctx, "the %s's shape is null", what);
+  const char *fault = croplet_shape_bytes(shape, rank, element_size, bytes);
+  if (!fault) return CROPLET_OK;
+  return CROPLET_REFUSE(ctx, "the %s's shape %s %s", what, croplet_describe_shape(shape, rank).text, fault);
+}
+
+croplet_status croplet_check_stride(croplet_context *ctx, const char *what, size_t rows, size_t row_bytes,
+                                    size_t stride, croplet_buffer *buffer) {
+  buffer->needed = 0;
+  if (!rows || !row_bytes) return CROPLET_OK;
+  if (stride < row_bytes || stride & (buffer->element_size - 1))
+    return CROPLET_REFUSE(ctx, "the %s's row_stride is %zu, but must be at least %zu and a multiple of %zu", what,
+                          stride, row_bytes, buffer->element_size);
+  if (__builtin_mul_overflow(rows - 1, stride, &buffer->needed) ||
+      __builtin_add_overflow(buffer->needed, row_bytes, &buffer->needed))
+    return CROPLET_REFUSE(ctx, "the %s is too large: %zu rows with a row_stride of %zu overflow", what, rows, stride);
   return CROPLET_OK;
 }
 
-croplet_status croplet_check_apart(croplet_context *ctx, const void *input, size_t input_bytes, const void *output,
-                                   size_t output_bytes) {
-  uintptr_t from = (uintptr_t)input, to = (uintptr_t)output;
-  if (!input_bytes || !output_bytes || (from <= to ? to - from >= input_bytes : from - to >= output_bytes))
-    return CROPLET_OK;
-  return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the output's %zu bytes overlap the input's %zu", output_bytes,
-                      input_bytes);
+croplet_status croplet_check_buffer(croplet_context *ctx, const char *what, croplet_buffer buffer) {
+  if (!buffer.needed) return CROPLET_OK;
+  if (!buffer.data) return CROPLET_REFUSE(ctx, "the %s is null, but needs %zu bytes", what, buffer.needed);
+  if (buffer.size < buffer.needed)
+    return CROPLET_REFUSE(ctx, "the %s has %zu bytes, but needs %zu", what, buffer.size, buffer.needed);
+  if ((uintptr_t)buffer.data & (buffer.element_size - 1))
+    return CROPLET_REFUSE(ctx, "the %s is not aligned to %zu bytes", what, buffer.element_size);
+  return CROPLET_OK;
+}
+
+croplet_status croplet_check_output(croplet_context *ctx, croplet_buffer output, croplet_region input) {
+  CROPLET_TRY(croplet_check_buffer(ctx, "output", output));
+  if (!croplet_regions_meet(croplet_region_at(output.data, output.needed), input)) return CROPLET_OK;
+  return CROPLET_REFUSE(ctx, "the output's %zu bytes overlap the input's %zu", output.needed,
+                        (size_t)(input.end - input.first));
+}
+
+croplet_status croplet_check_buffers(croplet_context *ctx, croplet_buffer input, croplet_buffer output) {
+  CROPLET_TRY(croplet_check_buffer(ctx, "input", input));
+  return croplet_check_output(ctx, output, croplet_region_at(input.data, input.needed));
 }

@@ -84,11 +84,10 @@ static croplet_status run(croplet_context *ctx, job *self) {
 static croplet_status extract(croplet_context *ctx, croplet_glimpse_version version, const croplet_glimpse_input *input,
                               const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
                               const croplet_glimpse_output *output) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   job self = {.call.version = version, .stream_step = 1};
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_glimpse_table(), attrs, &self.call.attrs));
-  CROPLET_TRY(croplet_check_glimpse_item(ctx, input, request, output, &self.call));
+  CROPLET_TRY(croplet_check_glimpse_item(ctx, input, NULL, request, output, &self.call));
   return croplet_end_call(ctx, run(ctx, &self));
 }
 
@@ -113,7 +112,7 @@ typedef struct {
 static croplet_status prepare_item(croplet_context *ctx, const batch *self, size_t index, job *item_job) {
   const croplet_glimpse_item *item = &self->items[index];
   *item_job = (job){.call = self->shared, .first_stream = index, .stream_step = self->count};
-  return croplet_check_glimpse_item(ctx, &item->input, &item->request, &item->output, &item_job->call);
+  return croplet_check_glimpse_item(ctx, &item->input, NULL, &item->request, &item->output, &item_job->call);
 }
 
 static croplet_status extract_item(croplet_context *worker, size_t index, void *argument) {
@@ -135,8 +134,7 @@ static int batch_threads(croplet_context *ctx, const batch *self) {
 
 static croplet_status extract_batch(croplet_context *ctx, croplet_glimpse_version version, croplet_glimpse_item *items,
                                     size_t count, const croplet_glimpse_attrs *attrs) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   batch self = {.shared.version = version, .items = items, .count = count};
   croplet_status checked = croplet_load_attrs(ctx, croplet_glimpse_table(), attrs, &self.shared.attrs);
   int threads = checked == CROPLET_OK ? batch_threads(ctx, &self) : 1;

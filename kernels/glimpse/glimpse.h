@@ -4,7 +4,7 @@
 
 #include <croplet/glimpse.h>
 
-#include "core/context.h"
+#include "core/tensor.h"
 
 typedef enum { CROPLET_GLIMPSE_V1, CROPLET_GLIMPSE_V2 } croplet_glimpse_version;
 
@@ -13,7 +13,6 @@ typedef struct {
   size_t height, width, channels;
   size_t element_size;  // 1 for uint8, 4 for float32
   size_t row_bytes, row_stride;
-
 } croplet_raster;
 
 // A checked call. Its output is not empty unless `count` is 0.
@@ -31,16 +30,11 @@ CROPLET_INLINE uint8_t *croplet_glimpse_pixels(const croplet_glimpse_call *call,
   return call->glimpses + index * call->glimpse.height * call->glimpse.row_stride;
 }
 
-// Checks the request and the output against images of this shape, and fills in all of `call` but its version, attrs
-// and images.
-croplet_status croplet_check_glimpse_output(croplet_context *ctx, const croplet_glimpse_input *shape,
-                                            const croplet_glimpse_request *request,
-                                            const croplet_glimpse_output *output, croplet_glimpse_call *call);
-
-// The same, and the input's pixels too.
+// Checks a call's arguments, and fills in all of `call` but its version and attrs. For glimpses of a JPEG file, `file`
+// is the memory that it takes up and `input` gives only a shape. Otherwise `file` is NULL.
 croplet_status croplet_check_glimpse_item(croplet_context *ctx, const croplet_glimpse_input *input,
-                                          const croplet_glimpse_request *request, const croplet_glimpse_output *output,
-                                          croplet_glimpse_call *call);
+                                          const croplet_region *file, const croplet_glimpse_request *request,
+                                          const croplet_glimpse_output *output, croplet_glimpse_call *call);
 
 // The rectangle that a glimpse and its image share, in pixels. All zeros if there is none.
 typedef struct {

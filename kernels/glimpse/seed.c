@@ -3,6 +3,7 @@
 #include <sys/random.h>
 #include <unistd.h>  // where musl declares getentropy
 
+#include "core/random.h"
 #include "glimpse/glimpse.h"
 
 // The system's entropy, unlike a counter, is not repeated by the forked workers of a data loader.
@@ -12,11 +13,6 @@ croplet_status croplet_draw_seed(croplet_context *ctx, uint64_t *seed) {
                       errno);
 }
 
-// SplitMix64's output function.
-static uint64_t mix(uint64_t x) {
-  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
-  x = (x ^ x >> 27) * 0x94D049BB133111EB;
-  return x ^ x >> 31;
+uint64_t croplet_noise_key(uint64_t seed, uint64_t stream) {
+  return croplet_splitmix(croplet_splitmix(seed, 0), stream);
 }
-
-uint64_t croplet_noise_key(uint64_t seed, uint64_t stream) { return mix(mix(seed) + stream * 0x9E3779B97F4A7C15); }

@@ -8,19 +8,12 @@
 #include "jpeg/sequential/sequential.h"
 #include "jpeg/sequential/split.h"
 
-static croplet_status check_output(croplet_context *ctx, const croplet_image *image) {
-  size_t row_bytes = (size_t)image->width * (size_t)image->channels, stride = croplet_row_stride(image), needed;
-  if (!image->pixels) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "image.pixels is null");
-  if (stride < row_bytes)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "row_stride is %zu, but a row has %zu bytes", stride, row_bytes);
-  if (__builtin_mul_overflow((size_t)image->height - 1, stride, &needed) ||
-      __builtin_add_overflow(needed, row_bytes, &needed))
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%d rows with a row_stride of %zu do not fit in memory",
-                        image->height, stride);
-  if (image->capacity < needed)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "capacity is %zu bytes, but %d rows of %d x %d need %zu",
-                        image->capacity, image->height, image->width, image->channels, needed);
-  return CROPLET_OK;
+croplet_status croplet_check_image(croplet_context *ctx, const croplet_image *image, croplet_region file) {
+  croplet_buffer output = {image->pixels, image->capacity, 1, 0};
+  size_t row_bytes = (size_t)image->width * (size_t)image->channels;
+  CROPLET_TRY(
+      croplet_check_stride(ctx, "output", (size_t)image->height, row_bytes, croplet_row_stride(image), &output));
+  return croplet_check_output(ctx, output, file);
 }
 
 croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
@@ -32,7 +25,7 @@ croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_h
   image->width = window.width;
   image->channels = info.channels;
   *plan = croplet_plan_window(header, attrs, &info, window);
-  return check_output(ctx, image);
+  return croplet_check_image(ctx, image, croplet_region_at(header->bytes, header->size));
 }
 
 croplet_jpeg_method croplet_choose_method(const croplet_jpeg_header *header) {

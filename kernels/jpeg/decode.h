@@ -1,8 +1,12 @@
-// DecodeAndCropJpeg for the library's own operators: none of these begins or ends a call, and `attrs` are loaded ones.
+// One crop of a file whose headers have been read. None of these begins or ends a call, and `attrs` are loaded ones.
 #ifndef CROPLET_JPEG_DECODE_H
 #define CROPLET_JPEG_DECODE_H
 
 #include "jpeg/coefficients.h"
+#include "jpeg/source.h"
+
+// Refuses an image, whose shape has been set, if its memory cannot hold that shape or overlaps `file`.
+croplet_status croplet_check_image(croplet_context *ctx, const croplet_image *image, croplet_region file);
 
 // Checks the window and the output, sets the image's shape, and plans the crop.
 croplet_status croplet_prepare_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,

@@ -1,10 +1,6 @@
 #include "jpeg/plan.h"
 
-croplet_turn croplet_turn_for(int orientation) {
-  return (croplet_turn){.mirror_rows = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7,
-                        .mirror_columns = orientation == 2 || orientation == 3 || orientation >= 7,
-                        .transpose = orientation >= 5};
-}
+#include "jpeg/source.h"
 
 static int planes_in_use(const croplet_jpeg_header *header, int channels) {
   return channels == 1 && header->color_space == CROPLET_COLOR_YCBCR ? 1 : header->frame.component_count;
@@ -99,10 +95,8 @@ croplet_plan croplet_plan_window(const croplet_jpeg_header *header, const crople
                        .inverted_ink = header->has_adobe,
                        .plane_count = plane_count};
   croplet_turn turn = croplet_turn_for(plan.orientation);
-  croplet_range down =
-      stored_range(window.y, window.height, info->height, turn.transpose ? turn.mirror_columns : turn.mirror_rows);
-  croplet_range across =
-      stored_range(window.x, window.width, info->width, turn.transpose ? turn.mirror_rows : turn.mirror_columns);
+  croplet_range down = stored_range(window.y, window.height, info->height, turn.reverses_y);
+  croplet_range across = stored_range(window.x, window.width, info->width, turn.reverses_x);
   plan.window = turn.transpose ? (croplet_rect){across, down} : (croplet_rect){down, across};
   for (int c = 0; c < plane_count; c++) plan.planes[c] = plan_plane(&header->frame, c, attrs, plan.window);
   return plan;

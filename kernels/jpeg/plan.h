@@ -2,7 +2,7 @@
 #ifndef CROPLET_JPEG_PLAN_H
 #define CROPLET_JPEG_PLAN_H
 
-#include "jpeg/parse/header.h"
+#include "jpeg/parse/orientation.h"
 
 // From `first` up to, but without, `end`.
 typedef struct {
@@ -52,9 +52,6 @@ typedef struct {
 croplet_status croplet_describe_jpeg(croplet_context *ctx, const croplet_jpeg_header *header,
                                      const croplet_jpeg_attrs *attrs, croplet_jpeg_info *info);
 
-// croplet_resolve_window without the checks of a public call.
-croplet_status croplet_fit_window(croplet_context *ctx, const croplet_jpeg_info *info, croplet_window *window);
-
 // `window` has been fitted to `info`, which came from croplet_describe_jpeg.
 croplet_plan croplet_plan_window(const croplet_jpeg_header *header, const croplet_jpeg_attrs *attrs,
                                  const croplet_jpeg_info *info, croplet_window window);
@@ -83,12 +80,5 @@ CROPLET_INLINE croplet_rect croplet_blocks_of(croplet_rect mcus, const croplet_s
   return (croplet_rect){{mcus.rows.first * part->v, mcus.rows.end * part->v},
                         {mcus.columns.first * part->h, mcus.columns.end * part->h}};
 }
-
-// An EXIF orientation as the way from the stored image to the upright one: first mirror, then swap the axes.
-typedef struct {
-  bool mirror_rows, mirror_columns, transpose;
-} croplet_turn;
-
-croplet_turn croplet_turn_for(int orientation);
 
 #endif

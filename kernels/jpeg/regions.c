@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-static bool overlap(croplet_region a, croplet_region b) {
-  return CROPLET_MAX(a.first, b.first) < CROPLET_MIN(a.end, b.end);
-}
-
 static croplet_region around_outputs(const croplet_jpeg_item *items, size_t count) {
   croplet_region all = {UINTPTR_MAX, 0};
   for (size_t i = 0; i < count; i++) {
@@ -35,9 +31,9 @@ croplet_status croplet_list_file_regions(croplet_context *ctx, const croplet_jpe
   *files = (croplet_regions){0};
   croplet_region outputs = around_outputs(items, count);
   for (size_t i = 0; i < count; i++) {
-    croplet_region file = croplet_region_at(items[i].bytes, items[i].size);
-    // A file that is refused for its size is never read, and must not fail the other items.
-    if (items[i].size > CROPLET_MAX_FILE_BYTES || !overlap(file, outputs)) continue;
+    croplet_region file = croplet_source_region(CROPLET_SOURCE_OF(&items[i]));
+    bool is_repeat = files->count && !memcmp(&file, &files->list[files->count - 1], sizeof file);
+    if (is_repeat || !croplet_regions_meet(file, outputs)) continue;
     if (!files->list) files->list = malloc((count - i) * sizeof file);
     if (!files->list) return croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate a list of %zu files", count);
     files->list[files->count++] = file;
@@ -46,11 +42,14 @@ croplet_status croplet_list_file_regions(croplet_context *ctx, const croplet_jpe
   return CROPLET_OK;
 }
 
-static int compare_places(const void *a, const void *b) {
-  return overlap(*(const croplet_region *)a, *(const croplet_region *)b) ? 0 : compare_firsts(a, b);
-}
-
-bool croplet_regions_overlap(croplet_regions regions, croplet_region other) {
-  return regions.count && other.first < other.end &&
-         bsearch(&other, regions.list, regions.count, sizeof other, compare_places);
+const croplet_region *croplet_find_region(croplet_regions regions, croplet_region other) {
+  size_t low = 0;  // closes in on the first region that ends after `other` starts
+  for (size_t high = regions.count; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (regions.list[middle].end > other.first)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low < regions.count && croplet_regions_meet(regions.list[low], other) ? &regions.list[low] : NULL;
 }

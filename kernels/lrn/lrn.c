@@ -69,25 +69,17 @@ static croplet_status run_task(croplet_context *worker, size_t index, void *argu
   return CROPLET_OK;
 }
 
-static croplet_status check_buffers(croplet_context *ctx, const croplet_lrn_input *input, const float *output,
-                                    size_t capacity, size_t *bytes) {
-  if (input->rank != 4)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the input must have rank 4, not %zu", input->rank);
-  CROPLET_TRY(croplet_check_shape(ctx, "input", input->shape, input->rank, sizeof(float), bytes));
-  CROPLET_TRY(croplet_check_buffer(ctx, "input", input->data, input->size, *bytes, sizeof(float)));
-  CROPLET_TRY(croplet_check_buffer(ctx, "output", output, capacity, *bytes, sizeof(float)));
-  return croplet_check_apart(ctx, input->data, *bytes, output, *bytes);
-}
-
 croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input, const croplet_lrn_attrs *attrs,
                            float *output, size_t capacity) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   croplet_lrn_attrs loaded;
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_lrn_table(), attrs, &loaded));
-  if (!input) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "input is null");
-  size_t bytes = 0;
-  CROPLET_TRY(check_buffers(ctx, input, output, capacity, &bytes));
+  CROPLET_REFUSE_NULL(ctx, input);
+  if (input->rank != 4) return CROPLET_REFUSE(ctx, "the input must have rank 4, not %zu", input->rank);
+  size_t bytes;
+  CROPLET_TRY(croplet_check_shape(ctx, "input", input->shape, input->rank, sizeof(float), &bytes));
+  CROPLET_TRY(croplet_check_buffers(ctx, (croplet_buffer){input->data, input->size, sizeof(float), bytes},
+                                    (croplet_buffer){output, capacity, sizeof(float), bytes}));
   if (!bytes) return CROPLET_OK;
 
   job self = {.plan = {.x = input->data, .y = output, .length = bytes / sizeof(float)}};

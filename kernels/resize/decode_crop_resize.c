@@ -1,8 +1,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "core/tensor.h"
-#include "jpeg/decode.h"
+#include "jpeg/source.h"
 #include "resize/resample.h"
 #include "resize/resize.h"
 
@@ -43,33 +42,30 @@ static int32_t rows_covered(const croplet_resize_axis *axis, int32_t reduced_row
 
 static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *call, croplet_resize_item *item,
                                         void *output) {
-  if (item->flip != 0 && item->flip != 1)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "flip must be 0 or 1, not %d", item->flip);
+  if (item->flip != 0 && item->flip != 1) return CROPLET_REFUSE(ctx, "flip must be 0 or 1, not %d", item->flip);
   croplet_jpeg_attrs attrs = call->jpeg_attrs;
-  croplet_jpeg_header header;
+  croplet_parsed_source source;
   croplet_jpeg_info info;
   croplet_window window = item->window;
-  CROPLET_TRY(croplet_read_jpeg_header(ctx, item->bytes, item->size, &header));
-  CROPLET_TRY(croplet_describe_jpeg(ctx, &header, &attrs, &info));
+  CROPLET_TRY(croplet_parse_source(ctx, CROPLET_SOURCE_OF(item), &attrs, &source, &info));
   CROPLET_TRY(croplet_fit_window(ctx, &info, &window));
+  item->window_height = window.height;
 
-  int32_t factor = choose_factor(call, window), turn = attrs.apply_orientation ? info.orientation : 1;
-  bool upside_down = turn == 3 || turn == 4 || turn == 7 || turn == 8,
-       mirrored = turn == 2 || turn == 3 || turn == 6 || turn == 7;
+  int32_t factor = choose_factor(call, window);
+  croplet_turn turn = croplet_turn_for(attrs.apply_orientation ? info.orientation : 1);
   croplet_resampling job = {
       .count = 1, .channels = info.channels, .flip = item->flip, .attrs = &call->attrs, .output = output};
-  job.vertical = reduce_side(&window.y, &window.height, info.height, upside_down, factor, call->output.height);
-  job.horizontal = reduce_side(&window.x, &window.width, info.width, mirrored, factor, call->output.width);
+  job.vertical = reduce_side(&window.y, &window.height, info.height, turn.reverses_y, factor, call->output.height);
+  job.horizontal = reduce_side(&window.x, &window.width, info.width, turn.reverses_x, factor, call->output.width);
   attrs.ratio *= factor;
 
   uint64_t bytes = (uint64_t)window.height * window.width * info.channels;
   croplet_image image = {.capacity = (size_t)CROPLET_MIN(bytes, SIZE_MAX)};
   job.pixels = image.pixels = croplet_scratch(ctx, CROPLET_SCRATCH_OP_IMAGE, image.capacity);
   if (!image.pixels) return ctx->status;
-  CROPLET_TRY(croplet_decode_window(ctx, &header, window, &attrs, &image));
-  item->window_height = job.vertical.extent;
+  croplet_status decoded = croplet_crop_source(ctx, &source, window, &attrs, &image);
   item->exact_rows = rows_covered(&job.vertical, image.exact_rows);
-  return croplet_resample(ctx, &job);
+  return decoded == CROPLET_OK ? croplet_resample(ctx, &job) : decoded;
 }
 
 static croplet_status run_item(croplet_context *worker, size_t index, void *argument) {
@@ -82,26 +78,24 @@ static croplet_status run_item(croplet_context *worker, size_t index, void *argu
 
 static croplet_status prepare(croplet_context *ctx, size_t count, const croplet_jpeg_attrs *jpeg_attrs,
                               const croplet_resize_attrs *attrs, batch_call *call) {
+  for (size_t i = 0; call->items && i < count; i++) call->items[i].window_height = call->items[i].exact_rows = 0;
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), jpeg_attrs, &call->jpeg_attrs));
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), attrs, &call->attrs));
   if (!call->jpeg_attrs.channels) call->jpeg_attrs.channels = 3;
-  size_t bytes;
-  CROPLET_TRY(croplet_check_resize_output(ctx, call->output, count, call->jpeg_attrs.channels, &call->attrs, &bytes));
-  call->image_bytes = count ? bytes / count : 0;
-  // This fails the whole call, because an item that fails alone has its output cleared.
-  for (size_t i = 0; call->items && i < count; i++) {
-    const croplet_resize_item *item = &call->items[i];
-    if (item->bytes && item->size <= CROPLET_MAX_FILE_BYTES)
-      CROPLET_TRY(croplet_check_apart(ctx, item->bytes, item->size, call->output.data, bytes));
-  }
+  croplet_buffer output;
+  CROPLET_TRY(
+      croplet_measure_resize_output(ctx, call->output, count, call->jpeg_attrs.channels, &call->attrs, &output));
+  call->image_bytes = count ? output.needed / count : 0;
+  // An overlap fails the whole call. An item that failed alone would have its image cleared, and the file with it.
+  for (size_t i = 0; call->items && i < count; i++)
+    CROPLET_TRY(croplet_check_output(ctx, output, croplet_source_region(CROPLET_SOURCE_OF(&call->items[i]))));
   return CROPLET_OK;
 }
 
 croplet_status croplet_decode_crop_resize(croplet_context *ctx, croplet_resize_item *items, size_t count,
                                           const croplet_jpeg_attrs *jpeg_attrs, const croplet_resize_attrs *attrs,
                                           croplet_resize_output output) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   batch_call call = {.items = items, .output = output};
   croplet_status checked = prepare(ctx, count, jpeg_attrs, attrs, &call);
   return croplet_run_batch(ctx, checked, ctx->threads, CROPLET_BATCH(croplet_resize_item, items, count), run_item,

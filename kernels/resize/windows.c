@@ -2,28 +2,27 @@
 #include <math.h>
 
 #include "core/context.h"
+#include "core/random.h"
 
 enum { ATTEMPTS = 10 };  // as in torchvision
 
-// SplitMix64.
-static uint64_t next_bits(uint64_t *state) {
-  uint64_t z = *state += 0x9E3779B97F4A7C15;
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
-  z = (z ^ z >> 27) * 0x94D049BB133111EB;
-  return z ^ z >> 31;
+// The random numbers of one sample.
+typedef struct {
+  uint64_t state, drawn;
+} stream;
+
+// Both numbers are scrambled, so that neighbouring seeds and indices have no draws in common.
+static stream stream_of_sample(uint64_t seed, uint64_t index) {
+  return (stream){croplet_splitmix(croplet_splitmix(seed, 1) ^ index, 1), 0};
 }
 
-// Both numbers are mixed, so that neighbouring seeds and indices share no draws.
-static uint64_t state_of_sample(uint64_t seed, uint64_t index) {
-  uint64_t state = next_bits(&seed) ^ index;
-  return next_bits(&state);
+static double uniform(stream *random, double low, double high) {
+  return low + (high - low) * 0x1p-53 * (double)(croplet_splitmix(random->state, ++random->drawn) >> 11);
 }
 
-static double uniform(uint64_t *state, double low, double high) {
-  return low + (high - low) * 0x1p-53 * (double)(next_bits(state) >> 11);
+static int32_t up_to(stream *random, int32_t last) {
+  return (int32_t)(croplet_splitmix(random->state, ++random->drawn) % ((uint64_t)last + 1));
 }
-
-static int32_t up_to(uint64_t *state, int32_t last) { return (int32_t)(next_bits(state) % ((uint64_t)last + 1)); }
 
 static croplet_window centered(int32_t image_height, int32_t image_width, double height, double width) {
   int32_t rows = (int32_t)fmax(height, 1), columns = (int32_t)fmax(width, 1);
@@ -31,21 +30,18 @@ static croplet_window centered(int32_t image_height, int32_t image_width, double
 }
 
 static croplet_status begin(croplet_context *ctx, int32_t height, int32_t width, const croplet_window *window) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   if (height < 1 || width < 1)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the image's height and width must be positive, not %d and %d",
-                        height, width);
-  if (window) return CROPLET_OK;
-  croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "window is null");
-  return CROPLET_INVALID_ARGUMENT;
+    return CROPLET_REFUSE(ctx, "the image's height and width must be positive, not %d and %d", height, width);
+  CROPLET_REFUSE_NULL(ctx, window);
+  return CROPLET_OK;
 }
 
 croplet_status croplet_center_window(croplet_context *ctx, int32_t height, int32_t width, double fraction,
                                      croplet_window *window) {
   CROPLET_TRY(begin(ctx, height, width, window));
   if (!(fraction > 0 && fraction <= 1))
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "fraction must be above 0 and at most 1, not %g", fraction);
+    return CROPLET_REFUSE(ctx, "fraction must be above 0 and at most 1, not %g", fraction);
   double side = fraction * CROPLET_MIN(height, width);
   *window = centered(height, width, side, side);
   return CROPLET_OK;
@@ -57,15 +53,15 @@ croplet_status croplet_random_window(croplet_context *ctx, int32_t height, int32
   croplet_random_window_attrs range;
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_random_window_table(), attrs, &range));
   double min_aspect = range.min_aspect, max_aspect = range.max_aspect;
-  uint64_t state = state_of_sample(seed, index);
+  stream random = stream_of_sample(seed, index);
   for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-    double area = uniform(&state, range.min_area, range.max_area) * height * width;
-    double aspect = min_aspect * pow(max_aspect / min_aspect, uniform(&state, 0, 1));
+    double area = uniform(&random, range.min_area, range.max_area) * height * width;
+    double aspect = min_aspect * pow(max_aspect / min_aspect, uniform(&random, 0, 1));
     double rows = round(sqrt(area / aspect)), columns = round(sqrt(area * aspect));
     if (rows < 1 || rows > height || columns < 1 || columns > width) continue;
     *window = (croplet_window){.height = (int32_t)rows, .width = (int32_t)columns};
-    window->y = up_to(&state, height - window->height);
-    window->x = up_to(&state, width - window->width);
+    window->y = up_to(&random, height - window->height);
+    window->x = up_to(&random, width - window->width);
     return CROPLET_OK;
   }
   // Nothing fitted, so take the largest central window whose aspect is in range.
@@ -73,5 +69,5 @@ croplet_status croplet_random_window(croplet_context *ctx, int32_t height, int32
   return CROPLET_OK;
 }
 
-// The window draws from what follows this state, never from the state itself.
-bool croplet_random_flip(uint64_t seed, uint64_t index) { return state_of_sample(seed, index) >> 63; }
+// This is independent of the window, whose numbers are all scrambled from the state once more.
+bool croplet_random_flip(uint64_t seed, uint64_t index) { return stream_of_sample(seed, index).state >> 63; }

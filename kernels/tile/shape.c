@@ -6,25 +6,21 @@
 #include "tile/tile.h"
 
 static croplet_status begin(croplet_context *ctx, const croplet_tile_input *input, croplet_tiling *tiling) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  if (!input) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "input is null");
-  if (!input->element_size) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "element_size must be 1 or more, not 0");
+  CROPLET_TRY(croplet_begin_call(ctx));
+  CROPLET_REFUSE_NULL(ctx, input);
+  if (!input->element_size) return CROPLET_REFUSE(ctx, "element_size must be 1 or more, not 0");
   if (input->rank > CROPLET_TILE_MAX_RANK)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "the input's rank must be at most %d, not %zu",
-                        CROPLET_TILE_MAX_RANK, input->rank);
+    return CROPLET_REFUSE(ctx, "the input's rank must be at most %d, not %zu", CROPLET_TILE_MAX_RANK, input->rank);
   return croplet_check_shape(ctx, "input", input->shape, input->rank, input->element_size, &tiling->input_bytes);
 }
 
 static croplet_status multiply_shape(croplet_context *ctx, const croplet_tile_input *input, croplet_tiling *tiling) {
   for (size_t i = 0; i < input->rank; i++) {
     int64_t multiple = tiling->multiples[i];
-    if (multiple < 0)
-      return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "multiples[%zu] must be 0 or more, not %" PRId64, i, multiple);
+    if (multiple < 0) return CROPLET_REFUSE(ctx, "multiples[%zu] must be 0 or more, not %" PRId64, i, multiple);
     if (__builtin_mul_overflow(input->shape[i], multiple, &tiling->output_shape[i]))
-      return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT,
-                          "axis %zu is too large: %" PRId64 " times %" PRId64 " overflows", i, input->shape[i],
-                          multiple);
+      return CROPLET_REFUSE(ctx, "axis %zu is too large: %" PRId64 " times %" PRId64 " overflows", i, input->shape[i],
+                            multiple);
   }
   return croplet_check_shape(ctx, "output", tiling->output_shape, input->rank, input->element_size,
                              &tiling->output_bytes);
@@ -37,10 +33,10 @@ croplet_status croplet_tiling_from_attrs(croplet_context *ctx, const croplet_til
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_tile_table(), attrs, &loaded));
   int rank = (int)input->rank;
   if (loaded.axis < -rank || loaded.axis >= rank)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "an input of rank %d has no axis %d", rank, loaded.axis);
+    return CROPLET_REFUSE(ctx, "an input of rank %d has no axis %d", rank, loaded.axis);
   int axis = loaded.axis < 0 ? loaded.axis + rank : loaded.axis;
   if (loaded.layout == CROPLET_NHWC) {
-    if (rank != 4) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "an NHWC input must have rank 4, not %d", rank);
+    if (rank != 4) return CROPLET_REFUSE(ctx, "an NHWC input must have rank 4, not %d", rank);
     static const int place_in_nhwc[] = {0, 3, 1, 2};
     axis = place_in_nhwc[axis];
   }
@@ -52,17 +48,16 @@ croplet_status croplet_tiling_from_multiples(croplet_context *ctx, const croplet
                                              const int64_t *multiples, size_t count, croplet_tiling *tiling) {
   CROPLET_TRY(begin(ctx, input, tiling));
   if (count != input->rank)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "there are %zu multiples for an input of rank %zu", count,
-                        input->rank);
-  if (!multiples && count) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "multiples is null");
+    return CROPLET_REFUSE(ctx, "there are %zu multiples for an input of rank %zu", count, input->rank);
+  if (count) CROPLET_REFUSE_NULL(ctx, multiples);
   for (size_t i = 0; i < count; i++) tiling->multiples[i] = multiples[i];
   return multiply_shape(ctx, input, tiling);
 }
 
 static croplet_status report_shape(croplet_context *ctx, const croplet_tiling *tiling, size_t rank, int64_t *shape,
                                    size_t *bytes) {
-  if (!bytes || (!shape && rank))
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "%s is null", bytes ? "shape" : "bytes");
+  CROPLET_REFUSE_NULL(ctx, bytes);
+  if (rank) CROPLET_REFUSE_NULL(ctx, shape);
   if (rank) memcpy(shape, tiling->output_shape, rank * sizeof *shape);
   *bytes = tiling->output_bytes;
   return CROPLET_OK;

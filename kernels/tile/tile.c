@@ -67,9 +67,8 @@ static croplet_status run_task(croplet_context *worker, size_t index, void *argu
 static croplet_status run(croplet_context *ctx, const croplet_tile_input *input, const croplet_tiling *tiling,
                           void *output, size_t capacity) {
   if (!tiling->output_bytes) return CROPLET_OK;
-  CROPLET_TRY(croplet_check_buffer(ctx, "input", input->data, input->size, tiling->input_bytes, 1));
-  CROPLET_TRY(croplet_check_buffer(ctx, "output", output, capacity, tiling->output_bytes, 1));
-  CROPLET_TRY(croplet_check_apart(ctx, input->data, tiling->input_bytes, output, tiling->output_bytes));
+  CROPLET_TRY(croplet_check_buffers(ctx, (croplet_buffer){input->data, input->size, 1, tiling->input_bytes},
+                                    (croplet_buffer){output, capacity, 1, tiling->output_bytes}));
   job self;
   make_plan(input, tiling, &self.plan);
   self.input = input->data;

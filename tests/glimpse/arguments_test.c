@@ -116,7 +116,7 @@ Test(glimpse_arguments, limits) {
   s.request.height = s.request.width = 100000;
   size_t bytes;
   expect_refusal(croplet_glimpse_output_size(ctx, &s.input, &s.request, &bytes), CROPLET_OVER_LIMIT,
-                 "the glimpse has 100000 by 100000 pixels; max_pixels is");
+                 "the glimpse is 100000 high and 100000 wide, 10000000000 pixels; max_pixels is");
   reset();
   croplet_limits limits = croplet_context_limits(ctx);
   limits.max_memory_bytes = 100;

@@ -49,7 +49,7 @@ static uint64_t resize_digest(uint64_t seed) {
   uint64_t random = seed * 0x9E3779B97F4A7C15;
   int32_t channels = RANDOM_CHOICE(&random, channel_counts), sides[4];
   for (int i = 0; i < 4; i++) sides[i] = random_between(&random, 1, i % 2 ? 70 : 12);
-  croplet_resize_input input = {NULL, 1, sides[0], sides[1], channels, random_between(&random, 0, 1)};
+  croplet_resize_input input = {NULL, 1, sides[0], sides[1], channels, random_between(&random, 0, 1), 0};
   croplet_resize_attrs attrs = croplet_resize_defaults();
   attrs.antialias = random_between(&random, 0, 1);
   attrs.layout = random_between(&random, 0, 1);
@@ -67,6 +67,7 @@ static uint64_t resize_digest(uint64_t seed) {
       ((float *)pixels)[i] = random_between(&random, 0, 255);
   }
   input.data = pixels;
+  input.size = samples * sizeof(float);
   croplet_resize_output output = {calloc(words, sizeof(uint64_t)), words * sizeof(uint64_t), sides[2], sides[3]};
   require(croplet_resize(ctx, input, &attrs, output) == CROPLET_OK, "resize", croplet_error_message(ctx));
   uint64_t digest = digest_of(output.data, words);

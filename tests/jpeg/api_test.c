@@ -47,14 +47,14 @@ Test(jpeg_api, bad_windows) {
 
 Test(jpeg_api, bad_buffers_and_null_pointers) {
   const croplet_status invalid = CROPLET_INVALID_ARGUMENT;
-  require_failure(decode_into((croplet_image){.pixels = pixels, .capacity = 599}), invalid, "need 600");
+  require_failure(decode_into((croplet_image){.pixels = pixels, .capacity = 599}), invalid, "needs 600");
   require_failure(decode_into((croplet_image){.pixels = pixels, .capacity = 999, .row_stride = 59}), invalid,
-                  "60 bytes");
+                  "at least 60");
   require_failure(decode_into((croplet_image){.pixels = pixels, .capacity = 635, .row_stride = 64}), invalid,
-                  "need 636");
+                  "needs 636");
   require_failure(decode_into((croplet_image){.pixels = pixels, .capacity = SIZE_MAX, .row_stride = SIZE_MAX / 4}),
-                  invalid, "do not fit");
-  require_failure(decode_into((croplet_image){.capacity = 600}), invalid, "pixels is null");
+                  invalid, "overflow");
+  require_failure(decode_into((croplet_image){.capacity = 600}), invalid, "output is null");
   croplet_image image = {.pixels = pixels, .capacity = sizeof pixels};
   croplet_window whole = CROPLET_WHOLE_IMAGE;
   require_failure(croplet_decode_and_crop_jpeg(ctx, NULL, 9, whole, NULL, &image), invalid, "bytes is null");
@@ -115,6 +115,27 @@ Test(jpeg_api, bytes_between_rows_are_left_alone) {
   free(reference.pixels);
 }
 
+Test(jpeg_api, a_batch_mixes_bytes_and_opened_files) {
+  croplet_opened_jpeg *opened;
+  cr_assert_eq(croplet_open_jpeg(ctx, file.bytes, file.size, &opened), CROPLET_OK);
+  uint8_t outputs[2][300];
+  croplet_jpeg_item items[2];
+  memset(items, 0xA5, sizeof items);  // an item that has bytes need not set `opened`
+  items[0].bytes = file.bytes;
+  items[0].size = file.size;
+  items[1].bytes = NULL;
+  items[1].opened = opened;
+  for (int i = 0; i < 2; i++) {
+    items[i].window = (croplet_window){3, 5, 10, 10};
+    items[i].image = (croplet_image){.pixels = outputs[i], .capacity = sizeof outputs[i]};
+  }
+  cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, items, 2, NULL), CROPLET_OK);
+  cr_assert_eq(croplet_last_method(ctx), CROPLET_METHOD_OPENED);
+  cr_assert_arr_eq(outputs[0], outputs[1], sizeof outputs[0]);
+  cr_assert(items[0].image.exact_rows == 10 && items[1].image.exact_rows == 10);
+  croplet_close_jpeg(opened);
+}
+
 Test(jpeg_api, each_item_of_a_batch_has_its_own_outcome) {
   croplet_jpeg_attrs attrs = croplet_jpeg_defaults();
   reference_image reference = decode_reference(file, &attrs);
@@ -145,6 +166,7 @@ Test(jpeg_api, each_item_of_a_batch_has_its_own_outcome) {
   attrs.ratio = 5;
   cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, items, COUNT, &attrs), CROPLET_INVALID_ARGUMENT);
   cr_assert(items[COUNT - 1].status == CROPLET_INVALID_ARGUMENT && strstr(items[COUNT - 1].message, "ratio"));
+  cr_assert_eq(items[0].image.exact_rows, 0);
   cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, NULL, 0, NULL), CROPLET_OK);
   free(outputs);
   free(items);

@@ -39,10 +39,12 @@ static croplet_jpeg_item item_for(int slot, void *pixels) {
                              .image = {.pixels = pixels, .capacity = sizeof memory}};
 }
 
-enum { CROP, OPENED_CROP, BATCH, OPENED_BATCH, GLIMPSE, OPENED_GLIMPSE, RESIZE, CALLS };
+enum { CROP, OPENED_CROP, BATCH, OPENED_BATCH, GLIMPSE, OPENED_GLIMPSE, RESIZE, OPENED_ITEM, OPENED_RESIZE, CALLS };
 
 static croplet_status make_call(int call, void *pixels) {
   croplet_jpeg_item item = item_for(0, pixels);
+  if (call == OPENED_ITEM || call == OPENED_RESIZE)
+    item = (croplet_jpeg_item){.opened = opened, .window = item.window, .image = item.image};
   croplet_glimpse_jpeg jpeg = {.bytes = item.bytes, .size = item.size};
   croplet_resize_attrs attrs = croplet_resize_defaults();
   attrs.dtype = CROPLET_UINT8;
@@ -52,12 +54,16 @@ static croplet_status make_call(int call, void *pixels) {
     case OPENED_CROP:
       return croplet_crop_opened_jpeg(ctx, opened, item.window, NULL, &item.image);
     case BATCH:
+    case OPENED_ITEM:
       return croplet_decode_and_crop_jpeg_batch(ctx, &item, 1, NULL);
     case OPENED_BATCH:
       return croplet_crop_opened_jpeg_batch(ctx, opened, &item, 1, NULL);
     case RESIZE:
+    case OPENED_RESIZE:
       return croplet_decode_crop_resize(
-          ctx, &(croplet_resize_item){.bytes = item.bytes, .size = item.size, .window = item.window}, 1, NULL, &attrs,
+          ctx,
+          &(croplet_resize_item){.bytes = item.bytes, .size = item.size, .opened = item.opened, .window = item.window},
+          1, NULL, &attrs,
           (croplet_resize_output){.data = pixels, .capacity = sizeof memory, .height = SIDE, .width = SIDE});
     default:
       if (call == OPENED_GLIMPSE) jpeg = (croplet_glimpse_jpeg){.opened = opened};
@@ -87,10 +93,20 @@ Test(jpeg_overlap, an_item_may_not_write_over_the_file_of_another) {
   for (int i = 0; i < SLOTS; i++) {
     int own = i * 7 % SLOTS, other = (own + 11) % SLOTS;
     items[i] = item_for(own, file_in(other) - OUTPUT_BYTES + (i % 3 == 1));
+    if (own == 0) items[i].bytes = NULL, items[i].opened = opened;
   }
   croplet_context_set_pool(ctx, NULL, NULL, 2);
   cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, items, SLOTS, NULL), CROPLET_INVALID_ARGUMENT);
   for (int i = 0; i < SLOTS; i++) REQUIRE(items[i].status == (i % 3 == 1 ? CROPLET_INVALID_ARGUMENT : 0), "item %d", i);
+  require_files_unchanged();
+}
+
+Test(jpeg_overlap, nor_over_the_file_that_another_has_opened) {
+  croplet_jpeg_item items[] = {item_for(1, file_in(0)), item_for(0, memory[2])};
+  items[1].bytes = NULL;
+  items[1].opened = opened;
+  cr_assert_eq(croplet_decode_and_crop_jpeg_batch(ctx, items, 2, NULL), CROPLET_INVALID_ARGUMENT);
+  cr_assert(strstr(items[0].message, "overlap") && items[1].status == CROPLET_OK);
   require_files_unchanged();
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "jpeg/workspace.h"
 #include "resize/reference.h"
 #include "support/guard.h"
 #include "support/isas.h"
@@ -30,8 +31,9 @@ static void expect_item(const croplet_resize_item *item, croplet_jpeg_attrs jpeg
   croplet_image crop = {.pixels = pixels, .capacity = sizeof pixels};
   if (!jpeg_attrs.channels) jpeg_attrs.channels = 3;
   require_ok(croplet_decode_and_crop_jpeg(ctx, item->bytes, item->size, item->window, &jpeg_attrs, &crop));
-  expect_resized((croplet_resize_input){pixels, 1, crop.height, crop.width, crop.channels, CROPLET_UINT8}, attrs,
-                 item->flip, output, label);
+  expect_resized(
+      (croplet_resize_input){pixels, 1, crop.height, crop.width, crop.channels, CROPLET_UINT8, sizeof pixels}, attrs,
+      item->flip, output, label);
 }
 
 Test(decode_crop_resize, each_image_is_the_resize_of_its_crop) {
@@ -104,14 +106,63 @@ Test(decode_crop_resize, a_failed_item_leaves_zeros_and_the_rest_go_on) {
   free(file.bytes);
 }
 
+Test(decode_crop_resize, an_opened_file_gives_what_its_bytes_give) {
+  for (uint64_t seed = 0; seed < 40; seed++) {
+    uint64_t state = seed;
+    jpeg_recipe recipe = random_recipe(&state, 200);
+    recipe.orientation = random_between(&state, 1, 8);
+    jpeg_file file = encode_jpeg(recipe);
+    croplet_opened_jpeg *opened;
+    require_ok(croplet_open_jpeg(ctx, file.bytes, file.size, &opened));
+    croplet_jpeg_attrs upright = croplet_jpeg_with_apply_orientation(croplet_jpeg_defaults(), true);
+    croplet_jpeg_info info;
+    croplet_window window;
+    require_ok(croplet_read_opened_jpeg_info(ctx, opened, &upright, &info));
+    require_ok(croplet_random_window(ctx, info.height, info.width, seed, 0, NULL, &window));
+    croplet_resize_item items[2] = {item_of(file, window), {.opened = opened, .window = window}};
+    croplet_resize_attrs attrs = croplet_resize_with_auto_ratio(croplet_resize_defaults(), seed % 2);
+    float tensor[2][9 * 7 * 3];
+    croplet_context_set_pool(ctx, NULL, NULL, 1);
+    require_ok(croplet_decode_crop_resize(ctx, items, 2, &upright, &attrs,
+                                          (croplet_resize_output){tensor, sizeof tensor, 9, 7}));
+    cr_assert_eq(croplet_last_method(ctx), CROPLET_METHOD_OPENED);
+    cr_assert_arr_eq(tensor[0], tensor[1], sizeof tensor[0], "seed %d", (int)seed);
+    cr_assert(items[1].exact_rows == window.height && items[1].window_height == window.height);
+    croplet_close_jpeg(opened);
+    free(file.bytes);
+  }
+}
+
+Test(decode_crop_resize, every_item_reports_the_exact_rows_of_its_crop) {
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 60, .width = 80}), cut = {file.bytes, file.size - 100};
+  static uint8_t pixels[60 * 80 * 3];
+  croplet_image crop = {.pixels = pixels, .capacity = sizeof pixels};
+  cr_assert_eq(croplet_decode_and_crop_jpeg(ctx, cut.bytes, cut.size, CROPLET_WHOLE_IMAGE, NULL, &crop),
+               CROPLET_TRUNCATED);
+  cr_assert(crop.exact_rows > 0 && crop.exact_rows < 60);
+  for (int recover = 0; recover < 2; recover++) {
+    croplet_resize_item items[] = {item_of(file, CROPLET_WHOLE_IMAGE),
+                                   item_of(cut, CROPLET_WHOLE_IMAGE),
+                                   {.bytes = "text", .size = 4, .window_height = 9, .exact_rows = 9}};
+    croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), recover);
+    float tensor[3][3];
+    croplet_decode_crop_resize(ctx, items, 3, &attrs, NULL, (croplet_resize_output){tensor, sizeof tensor, 1, 1});
+    cr_assert_eq(items[1].status, recover ? CROPLET_OK : CROPLET_TRUNCATED);
+    cr_assert(items[0].exact_rows == 60 && items[1].exact_rows == crop.exact_rows && items[2].exact_rows == 0);
+    cr_assert(items[0].window_height == 60 && items[1].window_height == 60 && items[2].window_height == 0);
+  }
+  free(file.bytes);
+}
+
 Test(decode_crop_resize, a_refused_call_fails_every_item_and_writes_nothing) {
-  croplet_resize_item items[2] = {{0}};
+  croplet_resize_item items[2] = {{.window_height = 9, .exact_rows = 9}};
   float tensor[2 * 3] = {7};
   cr_assert_eq(
       croplet_decode_crop_resize(ctx, items, 2, NULL, NULL, (croplet_resize_output){tensor, sizeof tensor - 1, 1, 1}),
       CROPLET_INVALID_ARGUMENT);
-  cr_assert(items[1].status == CROPLET_INVALID_ARGUMENT && strstr(items[1].message, "needs 24 bytes"));
+  cr_assert(items[1].status == CROPLET_INVALID_ARGUMENT && strstr(items[1].message, "needs 24"));
   cr_assert_eq(tensor[0], 7);
+  cr_assert(items[0].window_height == 0 && items[0].exact_rows == 0);
   croplet_resize_output output = {tensor, sizeof tensor, 1, 1};
   cr_assert_eq(croplet_decode_crop_resize(ctx, NULL, 2, NULL, NULL, output), CROPLET_INVALID_ARGUMENT);
   cr_assert_eq(croplet_decode_crop_resize(NULL, items, 2, NULL, NULL, output), CROPLET_INVALID_ARGUMENT);

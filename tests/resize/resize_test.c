@@ -35,6 +35,7 @@ static void check(croplet_resize_input input, croplet_resize_attrs attrs, int32_
       ((float *)from.bytes)[i] = (float)value * 0.999F;
   }
   input.data = from.bytes;
+  input.size = samples * croplet_dtype_size(input.dtype);
   croplet_resize_output output = {to.bytes, bytes, height, width};
   void *portable = malloc(bytes);
   FOR_EACH_ISA(ctx) {
@@ -56,7 +57,7 @@ Test(resize, follows_the_formulas_on_every_instruction_set) {
     uint64_t state = seed;
     int32_t sides[4], channels = RANDOM_CHOICE(&state, channel_counts);
     for (int i = 0; i < 4; i++) sides[i] = random_between(&state, 1, RANDOM_CHOICE(&state, side_limits));
-    croplet_resize_input input = {NULL, random_between(&state, 1, 2), sides[0], sides[1], channels, CROPLET_UINT8};
+    croplet_resize_input input = {NULL, random_between(&state, 1, 2), sides[0], sides[1], channels, CROPLET_UINT8, 0};
     if (!random_between(&state, 0, 2)) input.dtype = CROPLET_FLOAT32;
     check(input, draw_attrs(&state, channels), sides[2], sides[3], seed);
   }
@@ -67,7 +68,7 @@ Test(resize, stays_accurate_at_extreme_scales) {
                               {1, 1, 300, 300}, {3, 5000, 2, 4999}, {700, 900, 31, 45}};
   for (size_t i = 0; i < 2 * CROPLET_COUNT(sizes); i++) {
     const int32_t *size = sizes[i / 2];
-    check((croplet_resize_input){NULL, 1, size[0], size[1], 3, CROPLET_UINT8},
+    check((croplet_resize_input){NULL, 1, size[0], size[1], 3, CROPLET_UINT8, 0},
           croplet_resize_with_antialias(croplet_resize_defaults(), i % 2), size[2], size[3], i);
   }
 }
@@ -81,10 +82,10 @@ Test(resize, large_jobs_are_shared_among_threads_and_small_ones_are_not) {
   size_t jobs_run = 0;
   uint64_t state = 1;
   croplet_context_set_pool(ctx, run_backwards, &jobs_run, 3);
-  check((croplet_resize_input){NULL, 2, 40, 40, 3, CROPLET_UINT8}, croplet_resize_defaults(), 30, 30, 0);
+  check((croplet_resize_input){NULL, 2, 40, 40, 3, CROPLET_UINT8, 0}, croplet_resize_defaults(), 30, 30, 0);
   cr_assert_eq(jobs_run, 0);
   for (int i = 0; i < 4; i++, jobs_run = 0) {
-    croplet_resize_input input = {NULL, i % 2 ? 13 : 1, i % 2 ? 60 : 700, 500, 2 + i / 2, CROPLET_UINT8};
+    croplet_resize_input input = {NULL, i % 2 ? 13 : 1, i % 2 ? 60 : 700, 500, 2 + i / 2, CROPLET_UINT8, 0};
     check(input, draw_attrs(&state, input.channels), input.height - 19, 451, i);
     cr_assert_gt(jobs_run, 1);
   }
@@ -96,7 +97,7 @@ Test(resize, flat_images_stay_exactly_flat) {
   memset(white, 255, sizeof white);
   for (int32_t side = 1; side <= 120; side++) {
     croplet_resize_attrs attrs = croplet_resize_with_antialias(croplet_resize_defaults(), side % 3);
-    resize((croplet_resize_input){white, 1, 97, 89, 3, CROPLET_UINT8}, &attrs,
+    resize((croplet_resize_input){white, 1, 97, 89, 3, CROPLET_UINT8, sizeof white}, &attrs,
            (croplet_resize_output){result, sizeof result, side, side});
     for (int32_t i = 0; i < side * side * 3; i++)
       if (result[i] != 255) cr_assert_fail("side %d: %.6f", side, result[i]);
@@ -108,7 +109,7 @@ Test(resize, antialiased_bytes_give_the_same_whole_levels_in_any_type) {
   float floats[21 * 70];
   uint64_t state = 1;
   for (size_t i = 0; i < sizeof noise; i++) noise[i] = (uint8_t)random_between(&state, 0, 255);
-  croplet_resize_input input = {noise, 1, 50, 50, 1, CROPLET_UINT8};
+  croplet_resize_input input = {noise, 1, 50, 50, 1, CROPLET_UINT8, sizeof noise};
   croplet_resize_attrs attrs = croplet_resize_with_antialias(croplet_resize_defaults(), true);
   resize(input, &attrs, (croplet_resize_output){floats, sizeof floats, 21, 70});
   attrs.dtype = CROPLET_UINT8;
@@ -122,7 +123,7 @@ Test(resize, conversions_round_to_even_and_saturate) {
   const uint8_t bytes[] = {0, 2, 254, 255, 0, 255, 255, 255, 255, 255, 0, 0, 0, 0, 255, 0};
   const uint16_t halves[] = {0x3800, 0x3E00, 0x5BF4, 0x5CB0, 0xC200, 0x7C00, 0x7BFF, 0x7C00,
                              0x6800, 0x6802, 1,      2,      0,      0xFC00, 0x7C00, 0x7E00};
-  croplet_resize_input input = {values, 1, 1, 16, 1, CROPLET_FLOAT32};
+  croplet_resize_input input = {values, 1, 1, 16, 1, CROPLET_FLOAT32, sizeof values};
   FOR_EACH_ISA(ctx) {
     uint16_t result[16];
     croplet_resize_attrs attrs = croplet_resize_with_dtype(croplet_resize_defaults(), CROPLET_UINT8);
@@ -168,30 +169,46 @@ Test(resize, names_parse) {
   expect_refusal(croplet_parse_layout(ctx, "CHW", &layout), CROPLET_INVALID_ARGUMENT, "\"NHWC\" or \"NCHW\"");
 }
 
+Test(resize, a_forgotten_dtype_or_size_is_refused) {
+  enum { BYTES = 4 * 4 * 3 };
+  guarded pixels = guard(BYTES, true);
+  float result[2 * 2 * 3];
+  croplet_resize_output output = {result, sizeof result, 2, 2};
+  croplet_resize_input input = {
+      .data = pixels.bytes, .size = BYTES, .count = 1, .height = 4, .width = 4, .channels = 3};
+  expect_refusal(croplet_resize(ctx, input, NULL, output), CROPLET_INVALID_ARGUMENT,
+                 "input has 48 bytes, but needs 192");
+  input.dtype = CROPLET_UINT8;
+  cr_assert_eq(croplet_resize(ctx, input, NULL, output), CROPLET_OK);
+  input.size = 0;
+  expect_refusal(croplet_resize(ctx, input, NULL, output), CROPLET_INVALID_ARGUMENT, "input has 0 bytes, but needs 48");
+  unguard(pixels);
+}
+
 Test(resize, bad_tensors_are_refused) {
   static float from[48], to[48];
-  const croplet_resize_input input = {from, 1, 4, 4, 3, CROPLET_FLOAT32};
+  const croplet_resize_input input = {from, 1, 4, 4, 3, CROPLET_FLOAT32, sizeof from};
   const croplet_resize_output output = {to, sizeof to, 4, 4};
   const struct {
     croplet_resize_input input;
     croplet_resize_output output;
     const char *words;
   } cases[] = {
-      {{NULL, 1, 4, 4, 3, CROPLET_UINT8}, output, "input.data is null"},
-      {{from, 1, 4, 0, 3, CROPLET_UINT8}, output, "4, 0 and 3"},
-      {{from, 1, 4, 4, 3, CROPLET_FLOAT16}, output, "input.dtype"},
-      {{from, SIZE_MAX / 8, 4, 4, 3, CROPLET_UINT8}, output, "overflows"},
-      {input, {NULL, sizeof to, 4, 4}, "output.data is null"},
-      {input, {to, sizeof to - 1, 4, 4}, "needs 192 bytes, but its capacity is 191"},
+      {{NULL, 1, 4, 4, 3, CROPLET_UINT8, 0}, output, "input is null"},
+      {{from, 1, 4, 0, 3, CROPLET_UINT8, sizeof from}, output, "4, 0 and 3"},
+      {{from, 1, 4, 4, 3, CROPLET_FLOAT16, sizeof from}, output, "input's dtype"},
+      {{from, SIZE_MAX / 8, 4, 4, 3, CROPLET_UINT8, sizeof from}, output, "overflows"},
+      {input, {NULL, sizeof to, 4, 4}, "output is null"},
+      {input, {to, sizeof to - 1, 4, 4}, "output has 191 bytes, but needs 192"},
       {input, {to, sizeof to, -4, 4}, "-4, 4 and 3"},
       {input, {(char *)to + 1, 100, 2, 2}, "aligned"},
-      {input, {from + 47, 12, 1, 1}, "overlaps"},
+      {input, {from + 47, 12, 1, 1}, "overlap"},
   };
   for (size_t i = 0; i < CROPLET_COUNT(cases); i++)
     expect_refusal(croplet_resize(ctx, cases[i].input, NULL, cases[i].output), CROPLET_INVALID_ARGUMENT,
                    cases[i].words);
   cr_assert_eq(croplet_resize(NULL, input, NULL, output), CROPLET_INVALID_ARGUMENT);
-  cr_assert_eq(croplet_resize(ctx, (croplet_resize_input){NULL, 0, 4, 4, 3, CROPLET_UINT8}, NULL,
+  cr_assert_eq(croplet_resize(ctx, (croplet_resize_input){NULL, 0, 4, 4, 3, CROPLET_UINT8, 0}, NULL,
                               (croplet_resize_output){NULL, 0, 2, 2}),
                CROPLET_OK);
 

@@ -80,7 +80,7 @@ static bool decode_crop_resize(croplet_context *ctx, uint8_t *output) {
 }
 
 static bool resize(croplet_context *ctx, uint8_t *output) {
-  croplet_resize_input input = {tensor, 4, 256, 256, 4, CROPLET_FLOAT32};
+  croplet_resize_input input = {tensor, 4, 256, 256, 4, CROPLET_FLOAT32, 4 * 256 * 256 * 4 * sizeof(float)};
   return croplet_resize(ctx, input, NULL, (croplet_resize_output){output, OUTPUT_BYTES, 300, 300}) == CROPLET_OK;
 }
 

@@ -88,7 +88,7 @@ static PyObject *resize(PyObject *Py_UNUSED(module), PyObject *args) {
       !read_attrs(attrs_sources, (attrs_target[]){{croplet_resize_table(), &attrs}, {0}}) ||
       !read_tensor(&call, array, &images))
     return NULL;
-  croplet_resize_input input = {.data = images.data, .dtype = adapter_image_dtype(&images)};
+  croplet_resize_input input = {.data = images.data, .size = images.bytes, .dtype = adapter_image_dtype(&images)};
   if (!adapter_expect_images(&images, "images", &error) ||
       !adapter_narrow(images.shape[1], "the images' height", &input.height, &error) ||
       !adapter_narrow(images.shape[2], "the images' width", &input.width, &error) ||

@@ -103,6 +103,7 @@ static croplet_status resize_any_type(croplet_fn_call *call, croplet_resize_inpu
   CROPLET_TRY(croplet_fn_acquire(call, count * sizeof(float), &floats));
   croplet_fn_convert(call->ctx, floats, CROPLET_TF_FLOAT32, images->data, images->type, count);
   input.data = floats;
+  input.size = count * sizeof(float);
   croplet_status status = croplet_resize(call->ctx, input, attrs, output);
   croplet_fn_give_back(call, count * sizeof(float), floats);
   return status;
@@ -119,6 +120,7 @@ croplet_status croplet_fn_resize(croplet_fn_call *call) {
 
   const int32_t *size = croplet_fn_input(call, 1)->data;
   croplet_resize_input input = {.data = images->data,
+                                .size = images->size_bytes,
                                 .count = shape[0],
                                 .height = (int32_t)shape[1],
                                 .width = (int32_t)shape[2],

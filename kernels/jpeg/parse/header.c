@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "core/tensor.h"
+
 // A frame of more blocks than this must bring a bit of data for each, so that a small file cannot ask for much.
 // Smaller frames cost little, and may be cut anywhere.
 enum { MAX_BLOCKS_ON_TRUST = 1 << 20 };
@@ -77,7 +79,7 @@ croplet_status croplet_check_scan_tables(croplet_context *ctx, croplet_jpeg_head
 
 static croplet_status check_claimed_size(croplet_context *ctx, const croplet_jpeg_header *header) {
   const croplet_frame *frame = &header->frame;
-  CROPLET_TRY(croplet_check_pixel_limit(ctx, frame));
+  CROPLET_TRY(croplet_check_pixel_limit(ctx, "image", frame->height, frame->width));
   int64_t blocks = 0, data_bytes = header->end - header->scan.data;
   for (const croplet_component *c = frame->components; c < frame->components + frame->component_count; c++)
     blocks += (int64_t)c->block_rows * c->block_columns;
@@ -87,14 +89,6 @@ static croplet_status check_claimed_size(croplet_context *ctx, const croplet_jpe
                       "the header claims %d rows of %d pixels, or %" PRId64 " blocks, but only %" PRId64
                       " bytes follow; over %d blocks need a bit each, whatever the attributes",
                       frame->height, frame->width, blocks, data_bytes, MAX_BLOCKS_ON_TRUST);
-}
-
-croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_frame *frame) {
-  uint64_t pixels = (uint64_t)frame->height * (uint64_t)frame->width;
-  if (pixels <= ctx->limits.max_pixels) return CROPLET_OK;
-  return croplet_fail(ctx, CROPLET_OVER_LIMIT,
-                      "the image is %d high and %d wide, %" PRIu64 " pixels; max_pixels is %" PRIu64, frame->height,
-                      frame->width, pixels, ctx->limits.max_pixels);
 }
 
 // An interrupted download into a preallocated file leaves zeros, which would decode as if they were data. There is no
@@ -119,7 +113,7 @@ static void start_header(croplet_jpeg_header *header, const uint8_t *bytes, size
 
 croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes, size_t size,
                                         croplet_jpeg_header *header) {
-  if (!bytes && size) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "bytes is null, but size is %zu", size);
+  if (!bytes && size) return CROPLET_REFUSE(ctx, "bytes is null, but size is %zu", size);
   if (size > CROPLET_MAX_FILE_BYTES)
     return croplet_fail(ctx, CROPLET_OVER_LIMIT, "the input has %zu bytes; the most allowed is %d", size,
                         CROPLET_MAX_FILE_BYTES);

@@ -96,8 +96,6 @@ typedef struct {
 croplet_status croplet_read_jpeg_header(croplet_context *ctx, const void *bytes, size_t size,
                                         croplet_jpeg_header *header);
 
-croplet_status croplet_check_pixel_limit(croplet_context *ctx, const croplet_frame *frame);
-
 // Reads the segments after the start marker through the first scan's header, and the orientation that they give. At
 // the end marker it succeeds with scan.data NULL.
 croplet_status croplet_read_first_scan(croplet_context *ctx, croplet_jpeg_header *header);

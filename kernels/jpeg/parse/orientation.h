@@ -25,4 +25,17 @@ void croplet_add_metadata(croplet_metadata *metadata, croplet_segment body);
 // From 1 to 8, and 1 if the metadata has no valid orientation.
 int croplet_read_orientation(const croplet_metadata *metadata);
 
+// What an orientation does to the stored image to make it upright.
+typedef struct {
+  bool mirror_rows, mirror_columns;  // first it reverses the order of the stored rows, or of the columns
+  bool transpose;                    // and then it swaps the axes
+  bool reverses_y, reverses_x;       // the same two mirrorings, named by the upright image's axes
+} croplet_turn;
+
+CROPLET_INLINE croplet_turn croplet_turn_for(int orientation) {
+  bool rows = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  bool columns = orientation == 2 || orientation == 3 || orientation >= 7, transpose = orientation >= 5;
+  return (croplet_turn){rows, columns, transpose, transpose ? columns : rows, transpose ? rows : columns};
+}
+
 #endif
