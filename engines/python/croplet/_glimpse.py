@@ -93,16 +93,19 @@ def extract_glimpse_from_jpeg(
     attrs: GlimpseAttrs | None = None,
     jpeg_attrs: JpegAttrs | None = None,
     out: Tensor | None = None,
+    exact_rows: Tensor | None = None,
     threads: int = 1,
     limits: Limits | None = None,
     **options: Unpack[JpegGlimpseOptions],
 ) -> Pixels:
     """One uint8 glimpse of a JPEG file for each offset, equal to decoding it and calling `extract_glimpse`.
 
-    Only what they cover is decoded, unless one needs uniform or Gaussian padding.
+    Only what they cover is decoded, unless one needs uniform or Gaussian padding. `exact_rows`, an int32 array with
+    an entry for each offset, receives how many of each glimpse's leading rows rest on no missing or damaged data.
     """
+    sources = attrs, jpeg_attrs, options
     return _native.extract_glimpses_from_jpeg(
-        False, source_of(contents), size, packed(offsets, FLOAT32), out, (attrs, jpeg_attrs, options), threads, limits
+        False, source_of(contents), size, packed(offsets, FLOAT32), out, exact_rows, sources, threads, limits
     )
 
 
@@ -152,14 +155,17 @@ def extract_glimpse_v2_from_jpeg(
     attrs: GlimpseAttrs | None = None,
     jpeg_attrs: JpegAttrs | None = None,
     out: Tensor | None = None,
+    exact_rows: Tensor | None = None,
     threads: int = 1,
     limits: Limits | None = None,
     **options: Unpack[JpegGlimpseOptions],
 ) -> Pixels:
     """One uint8 glimpse of a JPEG file for each offset, equal to decoding it and calling `extract_glimpse_v2`.
 
-    Only what they cover is decoded, unless one needs uniform or Gaussian padding.
+    Only what they cover is decoded, unless one needs uniform or Gaussian padding. `exact_rows`, an int32 array with
+    an entry for each offset, receives how many of each glimpse's leading rows rest on no missing or damaged data.
     """
+    sources = attrs, jpeg_attrs, options
     return _native.extract_glimpses_from_jpeg(
-        True, source_of(contents), size, packed(offsets, FLOAT32), out, (attrs, jpeg_attrs, options), threads, limits
+        True, source_of(contents), size, packed(offsets, FLOAT32), out, exact_rows, sources, threads, limits
     )

@@ -67,7 +67,7 @@ class Crop(Outcome[Pixels]):
 class OpenedJpeg:
     """A file that remembers where its blocks start, so that a crop costs only its own area.
 
-    Any number of threads may crop it at once. Every call that takes one file's `contents` takes one of these.
+    Any number of threads may crop it at once. It can stand for a file's bytes in any call, and in any batch.
     """
 
     def __init__(self, contents: Contents, *, threads: int = 1, limits: Limits | None = None) -> None:
@@ -234,4 +234,4 @@ def decode_and_crop_jpeg_batch(
 
     `out` has one entry for each file: a list of arrays or, where the crops share a shape, one array of rank 4.
     """
-    return _crop_each(file_list(contents), crop_windows, out, (attrs, options), threads, limits)
+    return _crop_each(list(map(source_of, file_list(contents))), crop_windows, out, (attrs, options), threads, limits)

@@ -10,11 +10,11 @@ from ._errors import Error
 
 # Attrs objects, dicts of attributes or None. Later ones win.
 AttrsSources: TypeAlias = tuple[object, ...]
-# (bytes or handle, window, out). Either every request has bytes, or all have the same handle.
+# (bytes or handle, window, out).
 CropRequest: TypeAlias = tuple[object, Tensor, Tensor]
 # (packed input, size, packed float32 offsets, out, the input's dtype)
 GlimpseRequest: TypeAlias = tuple[Array, Tensor, Array, Tensor, np.dtype[Any]]
-# (bytes, window, flip)
+# (bytes or handle, window, flip)
 ResizeRequest: TypeAlias = tuple[Contents, Tensor, object]
 # (local_size, alpha, beta, k, norm_region, engine)
 _LrnValues: TypeAlias = tuple[int, float, float, float, NormRegion, Engine]
@@ -46,6 +46,7 @@ def extract_glimpses_from_jpeg(
     size: Tensor,
     offsets: Array,
     out: Tensor,
+    exact_rows: Tensor,
     attrs: AttrsSources,
     threads: int,
     limits: Limits | None,
@@ -59,7 +60,7 @@ def decode_crop_resize(
     threads: int,
     limits: Limits | None,
     /,
-) -> tuple[Array, _Errors]: ...
+) -> tuple[Array, _Errors, list[tuple[int, int]]]: ...  # with each item's exact rows and window height
 def resize(
     images: Array, size: Tensor, out: Tensor, attrs: AttrsSources, threads: int, limits: Limits | None, /
 ) -> Array: ...

@@ -9,6 +9,7 @@ from . import _native
 from ._arrays import Array, Contents, Tensor, as_images, file_list, one_each, window_list
 from ._attrs import JpegAttrs, Limits, RandomWindowAttrs, ResizeAttrs
 from ._errors import Error
+from ._jpeg import source_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,11 +24,20 @@ class Window(NamedTuple):
     width: int
 
 
-class ResizedBatch(NamedTuple):
-    """An item that failed has its error in `errors` and zeros in `images`; the others have None."""
-
+class _ImagesAndErrors(NamedTuple):
     images: Array
     errors: list[Error | None]
+
+
+class ResizedBatch(_ImagesAndErrors):
+    """Unpacks as (images, errors). A failed item has its error in `errors` and zeros in `images`; the others have None.
+
+    An item's `exact_rows` are the leading rows of its window, before the resize, that rest on no missing or damaged
+    data. They are fewer than its entry in `window_heights` only if its file is cut or damaged.
+    """
+
+    exact_rows: list[int]
+    window_heights: list[int]
 
 
 def try_decode_crop_resize(
@@ -45,11 +55,14 @@ def try_decode_crop_resize(
     **options: Unpack[JpegResizeOptions],
 ) -> ResizedBatch:
     """As `decode_crop_resize`, but an item that fails does not fail the batch."""
-    files = file_list(contents)
+    files = list(map(source_of, file_list(contents)))
     count = len(files)
     requests = tuple(zip(files, window_list(crop_windows, count), one_each(flips, "flips", count, False), strict=True))
     sources = attrs, jpeg_attrs, {"antialias": antialias}, options
-    return ResizedBatch(*_native.decode_crop_resize(requests, size, out, sources, threads, limits))
+    images, errors, rows = _native.decode_crop_resize(requests, size, out, sources, threads, limits)
+    batch = ResizedBatch(images, errors)
+    batch.exact_rows, batch.window_heights = [exact for exact, _ in rows], [height for _, height in rows]
+    return batch
 
 
 def decode_crop_resize(

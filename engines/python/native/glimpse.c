@@ -82,7 +82,7 @@ static PyObject *extract_glimpses(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 static PyObject *extract_glimpses_from_jpeg(PyObject *Py_UNUSED(module), PyObject *args) {
-  PyObject *source, *size_object, *offsets_array, *out, *attrs_sources, *limits;
+  PyObject *source, *size_object, *offsets_array, *out, *rows_out, *attrs_sources, *limits;
   int v2, threads;
   SCOPED python_call call = {0};
   croplet_glimpse_attrs attrs = croplet_glimpse_defaults();
@@ -91,9 +91,9 @@ static PyObject *extract_glimpses_from_jpeg(PyObject *Py_UNUSED(module), PyObjec
   croplet_glimpse_jpeg jpeg = {.attrs = &jpeg_attrs};
   adapter_tensor offsets;
   int64_t size[2];
-  if (!PyArg_ParseTuple(args, "pOOOOOiO", &v2, &source, &size_object, &offsets_array, &out, &attrs_sources, &threads,
-                        &limits) ||
-      !begin_call(&call, threads, limits, 3, 0) || !read_attrs(attrs_sources, targets) ||
+  if (!PyArg_ParseTuple(args, "pOOOOOOiO", &v2, &source, &size_object, &offsets_array, &out, &rows_out, &attrs_sources,
+                        &threads, &limits) ||
+      !begin_call(&call, threads, limits, 4, 0) || !read_attrs(attrs_sources, targets) ||
       !read_jpeg_source(&call, source, &jpeg.bytes, &jpeg.size, &jpeg.opened) ||
       read_integers(size_object, "size", 2, 2, size) < 0 || !read_tensor(&call, offsets_array, &offsets))
     return NULL;
@@ -108,6 +108,12 @@ static PyObject *extract_glimpses_from_jpeg(PyObject *Py_UNUSED(module), PyObjec
   int64_t shape[] = {(int64_t)request.count, size[0], size[1], channels};
   OWNED PyObject *glimpses = make_output(&call, out, shape, 4, Py_None, &output.pixels, NULL);
   if (!glimpses || !expect_apart_from_inputs(&call, output.pixels, output.capacity)) return NULL;
+  if (rows_out != Py_None) {
+    OWNED PyObject *dtype = PyUnicode_FromString("int32");
+    OWNED PyObject *rows =
+        dtype ? make_output(&call, rows_out, shape, 1, dtype, (void **)&jpeg.exact_rows, NULL) : NULL;
+    if (!rows || !expect_apart_from_inputs(&call, jpeg.exact_rows, request.count * sizeof(int32_t))) return NULL;
+  }
 
   release_gil(&call);
   croplet_status status = (v2 ? croplet_extract_glimpse_v2_from_jpeg : croplet_extract_glimpse_from_jpeg)(

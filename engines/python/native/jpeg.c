@@ -5,7 +5,6 @@ static const char opened_name[] = "croplet_opened_jpeg";
 
 bool read_jpeg_source(python_call *call, PyObject *object, const void **bytes, size_t *size,
                       const croplet_opened_jpeg **opened) {
-  *opened = NULL;
   if (!PyCapsule_CheckExact(object)) return read_bytes(call, object, bytes, size);
   *opened = PyCapsule_GetPointer(object, opened_name);
   return *opened;
@@ -17,23 +16,22 @@ static bool read_jpeg_attrs(const python_call *call, PyObject *sources, croplet_
          check(call, croplet_check_jpeg_attrs(call->ctx, attrs));
 }
 
-// Sets item->bytes and item->size, or *opened.
+// Sets the source of a zeroed item.
 static bool read_source_info(python_call *call, PyObject *source, const croplet_jpeg_attrs *attrs,
-                             croplet_jpeg_item *item, const croplet_opened_jpeg **opened, croplet_jpeg_info *info) {
-  return read_jpeg_source(call, source, &item->bytes, &item->size, opened) &&
-         check(call, *opened ? croplet_read_opened_jpeg_info(call->ctx, *opened, attrs, info)
-                             : croplet_read_jpeg_info(call->ctx, item->bytes, item->size, attrs, info));
+                             croplet_jpeg_item *item, croplet_jpeg_info *info) {
+  return read_jpeg_source(call, source, &item->bytes, &item->size, &item->opened) &&
+         check(call, item->opened ? croplet_read_opened_jpeg_info(call->ctx, item->opened, attrs, info)
+                                  : croplet_read_jpeg_info(call->ctx, item->bytes, item->size, attrs, info));
 }
 
 static PyObject *jpeg_info(PyObject *Py_UNUSED(module), PyObject *args) {
   PyObject *source, *attrs_sources, *limits;
   SCOPED python_call call = {0};
   croplet_jpeg_attrs attrs;
-  croplet_jpeg_item item;
-  const croplet_opened_jpeg *opened;
+  croplet_jpeg_item item = {0};
   croplet_jpeg_info info;
   if (!PyArg_ParseTuple(args, "OOO", &source, &attrs_sources, &limits) || !begin_call(&call, 1, limits, 1, 0) ||
-      !read_jpeg_attrs(&call, attrs_sources, &attrs) || !read_source_info(&call, source, &attrs, &item, &opened, &info))
+      !read_jpeg_attrs(&call, attrs_sources, &attrs) || !read_source_info(&call, source, &attrs, &item, &info))
     return NULL;
   const int32_t *across = info.horizontal_sampling, *down = info.vertical_sampling;
   OWNED PyObject *sampling =
@@ -47,12 +45,12 @@ static PyObject *jpeg_info(PyObject *Py_UNUSED(module), PyObject *args) {
 
 // Returns the array that the item will be decoded into.
 static PyObject *prepare_crop(python_call *call, PyObject *request, const croplet_jpeg_attrs *attrs,
-                              croplet_jpeg_item *item, const croplet_opened_jpeg **opened) {
+                              croplet_jpeg_item *item) {
   PyObject *source, *window, *out;
   croplet_jpeg_info info;
   adapter_error error;
   if (!PyArg_UnpackTuple(request, "request", 3, 3, &source, &window, &out) || !read_window(window, &item->window) ||
-      !read_source_info(call, source, attrs, item, opened, &info))
+      !read_source_info(call, source, attrs, item, &info))
     return NULL;
   if (!adapter_plan_crop(call->ctx, &info, item, &error)) return raise_error(&error);
   croplet_image *image = &item->image;
@@ -62,18 +60,8 @@ static PyObject *prepare_crop(python_call *call, PyObject *request, const crople
   return array;
 }
 
-typedef struct {
-  croplet_jpeg_attrs attrs;
-  const croplet_opened_jpeg *opened;  // NULL if each item has its own bytes
-} crop_batch;
-
-static void crop_slice(const python_call *call, size_t first, size_t count, const void *argument) {
-  const crop_batch *batch = argument;
-  croplet_jpeg_item *items = (croplet_jpeg_item *)call->items + first;
-  if (batch->opened)
-    croplet_crop_opened_jpeg_batch(call->ctx, batch->opened, items, count, &batch->attrs);
-  else
-    croplet_decode_and_crop_jpeg_batch(call->ctx, items, count, &batch->attrs);
+static void crop_slice(const python_call *call, size_t first, size_t count, const void *attrs) {
+  croplet_decode_and_crop_jpeg_batch(call->ctx, (croplet_jpeg_item *)call->items + first, count, attrs);
 }
 
 static double guess_crop_seconds(const python_call *call, size_t index, const void *Py_UNUSED(argument)) {
@@ -87,9 +75,9 @@ static PyObject *crop_jpegs(PyObject *Py_UNUSED(module), PyObject *args) {
   if (!PyArg_ParseTuple(args, "O!OiO", &PyTuple_Type, &requests, &attrs_sources, &threads, &limits)) return NULL;
   Py_ssize_t count = PyTuple_Size(requests);
   SCOPED python_call call = {0};
-  crop_batch batch = {0};
+  croplet_jpeg_attrs attrs;
   if (!begin_call(&call, threads, limits, 2 * count, count * sizeof(croplet_jpeg_item)) ||
-      !read_jpeg_attrs(&call, attrs_sources, &batch.attrs))
+      !read_jpeg_attrs(&call, attrs_sources, &attrs))
     return NULL;
   OWNED PyObject *images = list_of_none(count);
   OWNED PyObject *exact_rows = list_of_none(count);
@@ -99,7 +87,7 @@ static PyObject *crop_jpegs(PyObject *Py_UNUSED(module), PyObject *args) {
   // An item that fails here has no pixels, so the library passes over it.
   croplet_jpeg_item *items = call.items;
   for (Py_ssize_t i = 0; i < count; i++) {
-    PyObject *image = prepare_crop(&call, PyTuple_GetItem(requests, i), &batch.attrs, &items[i], &batch.opened);
+    PyObject *image = prepare_crop(&call, PyTuple_GetItem(requests, i), &attrs, &items[i]);
     if (image ? PyList_SetItem(images, i, image) != 0 : !defer_error(errors, i)) return NULL;
   }
   for (Py_ssize_t i = 0; i < count; i++) {
@@ -109,7 +97,7 @@ static PyObject *crop_jpegs(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!defer_error(errors, i)) return NULL;
   }
 
-  if (!run_in_slices(&call, (sliced_batch){count, crop_slice, guess_crop_seconds, &batch})) return NULL;
+  if (!run_in_slices(&call, (sliced_batch){count, crop_slice, guess_crop_seconds, &attrs})) return NULL;
 
   for (Py_ssize_t i = 0; i < count; i++) {
     PyObject *rows = PyLong_FromLong(items[i].image.exact_rows);

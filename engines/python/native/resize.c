@@ -18,8 +18,8 @@ static PyObject *prepare_output(python_call *call, PyObject *out, size_t count, 
 static bool prepare_item(python_call *call, PyObject *request, croplet_resize_item *item) {
   PyObject *contents, *window, *flip;
   return PyArg_UnpackTuple(request, "request", 3, 3, &contents, &window, &flip) &&
-         read_bytes(call, contents, &item->bytes, &item->size) && read_flag(flip, "each flip", &item->flip) &&
-         read_window(window, &item->window);
+         read_jpeg_source(call, contents, &item->bytes, &item->size, &item->opened) &&
+         read_flag(flip, "each flip", &item->flip) && read_window(window, &item->window);
 }
 
 typedef struct {
@@ -61,7 +61,8 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
   OWNED PyObject *images =
       prepare_output(&call, out, count, size, adapter_resized_channels(&jpeg_attrs), &attrs, &output);
   OWNED PyObject *errors = images ? list_of_none(count) : NULL;
-  if (!errors) return NULL;
+  OWNED PyObject *rows = errors ? list_of_none(count) : NULL;
+  if (!rows) return NULL;
 
   croplet_resize_item *items = call.items;
   for (Py_ssize_t i = 0; i < count; i++)
@@ -71,9 +72,12 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
   resize_batch batch = {&jpeg_attrs, &attrs, output, .image_bytes = count ? output.capacity / count : 0};
   if (!run_in_slices(&call, (sliced_batch){count, resize_slice, guess_resize_seconds, &batch})) return NULL;
 
-  for (Py_ssize_t i = 0; i < count; i++)
+  for (Py_ssize_t i = 0; i < count; i++) {
+    PyObject *pair = Py_BuildValue("ii", items[i].exact_rows, items[i].window_height);
+    if (!pair || PyList_SetItem(rows, i, pair) != 0) return NULL;
     if (!record_outcome(errors, i, items[i].status, items[i].message)) return NULL;
-  return PyTuple_Pack(2, images, errors);
+  }
+  return PyTuple_Pack(3, images, errors, rows);
 }
 
 static PyObject *resize(PyObject *Py_UNUSED(module), PyObject *args) {

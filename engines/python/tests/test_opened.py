@@ -30,6 +30,15 @@ def test_many_windows_fill_one_array():
     assert_array_equal(tiles, [window_of(WHOLE, tile) for tile in TILES])
 
 
+def test_batches_mix_opened_files_and_bytes():
+    other = samples.jpeg(256, 384, seed=1)
+    files, mixed = [FILE, other, other], [croplet.OpenedJpeg(FILE), other, croplet.OpenedJpeg(other)]
+    wanted, got = ([crop.image for crop in croplet.decode_and_crop_jpeg_batch(f, TILES[:3])] for f in (files, mixed))
+    assert_array_equal(got, wanted)
+    wanted, got = (croplet.decode_crop_resize(f, TILES[:3], (20, 30)) for f in (files, mixed))
+    assert_array_equal(got, wanted)
+
+
 def test_a_bad_window_spares_the_others():
     first, good, last = croplet.OpenedJpeg(FILE).crop_many([(0, 0, 257, 1), TILES[0], (0, 0, 1)])
     assert (type(first.error), type(last.error)) == (croplet.BadWindowError, croplet.InvalidArgumentError)
