@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(croplet VERSION 0.1.0 LANGUAGES C
+project(croplet VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "TensorFlow's DecodeAndCropJpeg and ExtractGlimpse on the CPU, exact and fast")
 
 # Under another project, or under pip, only the library is built unless more is asked for.

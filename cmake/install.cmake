@@ -7,6 +7,8 @@ set(croplet_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/croplet)
 install(DIRECTORY include/croplet TYPE INCLUDE)
 install(TARGETS croplet croplet_static EXPORT croplet-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT croplet-targets NAMESPACE croplet:: DESTINATION ${croplet_package_dir})
+# A project that finds the package compiles against its headers, so unlike a finished binary it can use a later minor
+# version than it asks for.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/croplet-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES cmake/croplet-config.cmake ${PROJECT_BINARY_DIR}/package/croplet-config-version.cmake

@@ -49,6 +49,9 @@ if(CROPLET_OPENMP)
   list(PREPEND croplet_installed_dependencies ${OpenMP_C_LIBRARIES})
 endif()
 
+# While the major version is 0, each minor one may change the layout of the public structs, so it is part of the soname.
+string(REGEX MATCH "^(0\\.)?[0-9]+" croplet_soversion ${PROJECT_VERSION})
+
 add_library(croplet SHARED ${croplet_objects})
 add_library(croplet_static STATIC ${croplet_objects})
 foreach(library IN ITEMS croplet croplet_static)
@@ -58,5 +61,5 @@ foreach(library IN ITEMS croplet croplet_static)
     "$<BUILD_INTERFACE:${croplet_dependencies}>" "$<INSTALL_INTERFACE:${croplet_installed_dependencies}>")
   set_target_properties(${library} PROPERTIES OUTPUT_NAME croplet LINKER_LANGUAGE C)
 endforeach()
-set_target_properties(croplet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+set_target_properties(croplet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${croplet_soversion}
   INSTALL_RPATH_USE_LINK_PATH ON)

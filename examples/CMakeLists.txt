@@ -9,7 +9,7 @@ if(CROPLET_GIT_URL)
   FetchContent_Declare(croplet GIT_REPOSITORY ${CROPLET_GIT_URL} GIT_TAG ${CROPLET_GIT_TAG})
   FetchContent_MakeAvailable(croplet)
 else()
-  find_package(croplet 0.1 REQUIRED)
+  find_package(croplet 0.2 REQUIRED)
 endif()
 find_package(Threads REQUIRED)
 

@@ -49,7 +49,7 @@ foreach(kind IN ITEMS "" _static)
   target_link_libraries(${library} PUBLIC croplet${kind} PRIVATE ${private_libraries})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME croplet-function EXPORT_NAME function${kind} LINKER_LANGUAGE C)
 endforeach()
-set_target_properties(croplet_function PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+set_target_properties(croplet_function PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${croplet_soversion}
   INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(DIRECTORY include/croplet TYPE INCLUDE)

@@ -1,7 +1,8 @@
 # A project with OpenMP of its own, which scripts/test-install builds with the compiler that did not build croplet.
 cmake_minimum_required(VERSION 3.20)
 project(openmp_host C)
-find_package(croplet REQUIRED)
+# A project that asks for an earlier minor version still finds the package.
+find_package(croplet 0.1 REQUIRED)
 find_package(OpenMP REQUIRED)
 
 add_executable(host_shared host.c)
