@@ -4,12 +4,13 @@
 #include "stages/work.h"
 
 // Restarts fall at whole bytes. The first stretch may start inside one, as an MCU that is carried over does.
-static void cut_stretches(croplet_piece *piece, int most) {
+static void cut_stretches(croplet_piece *piece, int most, bool may_leave_out) {
   uint32_t start = (uint32_t)pick(0, 7), all_bits = (uint32_t)piece->size * 8;
   for (piece->stretch_count = 0; piece->stretch_count < most; piece->stretch_count++) {
     uint32_t end = CROPLET_ROUND_UP(start, 8) + 8 * (uint32_t)pick(0, 2 * (int)piece->size / most);
     end = piece->stretch_count == most - 1 ? all_bits : CROPLET_MIN(end, all_bits);
-    piece->stretches[piece->stretch_count] = (croplet_stretch){start, end};
+    uint32_t unwanted_bytes = may_leave_out && one_in(2) ? (uint32_t)pick(0, (int)(end - start) / 8) : 0;
+    piece->stretches[piece->stretch_count] = (croplet_stretch){start, end, unwanted_bytes};
     start = end;
   }
 }
@@ -41,7 +42,7 @@ static void check_piece(size_t size, int threads) {
   test_data data = guarded_data(size + CROPLET_LANE_OVERREAD);
   memset(data.bytes + size, 0, CROPLET_LANE_OVERREAD);
   croplet_piece piece = {.tables = scan.tables, .isa = tested_isa, .bytes = data.bytes, .size = size};
-  cut_stretches(&piece, one_in(2) ? 1 : 1 + pick_size(CROPLET_MAX_STRETCHES - 1));
+  cut_stretches(&piece, one_in(2) ? 1 : 1 + pick_size(CROPLET_MAX_STRETCHES - 1), threads == 1 && one_in(3));
   for (int i = 0; i < piece.stretch_count; i++)
     write_blocks(&scan, case_number % DATA_KINDS, data, piece.stretches[i].start, piece.stretches[i].end, 0);
 

@@ -54,12 +54,14 @@ typedef struct croplet_slices {
 
 static void cut_spans(const croplet_piece *piece, slices *self) {
   uint32_t slice_bits = (uint32_t)self->slice_bytes * 8;
+  uint32_t left_out = 0;  // bits before this stretch that are in no slice
   int count = 0;
   for (int s = 0; s < piece->stretch_count; s++) {
     croplet_stretch stretch = piece->stretches[s];
+    stretch.end -= stretch.unwanted_bytes * 8;
     self->first_of_stretch[s] = count;
     for (uint32_t start = stretch.start; slice_bits && start < stretch.end; count++) {
-      uint32_t slice = start / slice_bits, slice_end = (slice + 1) * slice_bits;
+      uint32_t slice = (start - left_out) / slice_bits, slice_end = (slice + 1) * slice_bits + left_out;
       uint32_t origin = self->origins[count] = slice / self->team.lanes * self->team.lanes * slice_bits;
       self->spans[count] =
           (croplet_span){.start = start - origin,
@@ -70,6 +72,7 @@ static void cut_spans(const croplet_piece *piece, slices *self) {
       self->work[slice].end = &self->spans[count + 1];
       start = slice_end;
     }
+    left_out += stretch.unwanted_bytes * 8;
   }
   self->first_of_stretch[piece->stretch_count] = count;
 }
@@ -89,9 +92,12 @@ static croplet_status run_teams(croplet_context *ctx, int threads, croplet_piece
   slices *self = piece->slices = croplet_scratch(ctx, CROPLET_SCRATCH_SPANS, sizeof *self);
   if (!self) return ctx->status;
   size_t teams = CROPLET_MIN((size_t)threads, CROPLET_MAX(piece->size / MIN_THREAD_BYTES, 1));
-  self->team = choose_team(piece, piece->size / teams);
+  size_t wanted_bytes = piece->size;
+  for (int s = 0; s < piece->stretch_count; s++) wanted_bytes -= piece->stretches[s].unwanted_bytes;
+  assert(teams == 1 || wanted_bytes == piece->size);
+  self->team = choose_team(piece, wanted_bytes / teams);
   size_t count = teams * self->team.lanes;
-  self->slice_bytes = CROPLET_CEIL_DIV(piece->size, count);
+  self->slice_bytes = CROPLET_CEIL_DIV(wanted_bytes, count);
   // Copying outruns the lanes, as long as the image keeps repeating itself.
   if (self->slice_bytes < MIN_SLICE_BYTES || piece->repeated_bits > piece->size * 8 / 4 * 3)
     count = self->slice_bytes = 0;

@@ -18,6 +18,10 @@ enum {
 // Bits of a piece that start with an MCU and have no restart among them.
 typedef struct {
   uint32_t start, end;
+
+  // Bytes at its end that are probably past the window, and that the team leaves out. Only in a piece for one thread,
+  // as the slices of several could then lie too far apart.
+  uint32_t unwanted_bytes;
 } croplet_stretch;
 
 typedef struct {

@@ -44,6 +44,15 @@ static bool is_last_interval(const reader *self) {
   return self->interval.mcus.end == (mcus.rows.end - 1) * self->header->scan.mcu_columns + mcus.columns.end;
 }
 
+// The bytes of a whole stretch that probably lie past the window, as in an interval of one row that the window ends in
+// the middle of. What is missed takes a slow walk, so this errs on the low side.
+static uint32_t estimate_unwanted_bytes(const reader *self, uint32_t bytes) {
+  int length = self->header->scan.restart_interval, wanted = croplet_length(self->interval.mcus) + length / 16;
+  if (wanted >= length || !self->interval.data.stopped || self->index->threads > 1) return 0;
+  int held = length - self->interval.mcus.first % length;  // fewer if an earlier piece began the interval
+  return wanted < held ? (uint32_t)((uint64_t)bytes * (uint64_t)(held - wanted) / (uint64_t)held) : 0;
+}
+
 // False when the window needs nothing more.
 static bool fill_piece(reader *self) {
   croplet_piece *piece = &self->buffer->piece;
@@ -59,7 +68,9 @@ static bool fill_piece(reader *self) {
     }
     piece->size +=
         CROPLET_SELECT(piece->isa, croplet_unstuff)(&self->interval.data, self->buffer->bytes + piece->size, wanted);
-    piece->stretches[piece->stretch_count] = (croplet_stretch){start, (uint32_t)piece->size * 8};
+    uint32_t end = (uint32_t)piece->size * 8;
+    piece->stretches[piece->stretch_count] =
+        (croplet_stretch){start, end, estimate_unwanted_bytes(self, (end - start) / 8)};
     self->buffer->sources[piece->stretch_count++] = self->interval;
     if (!self->interval.data.stopped) break;
   }
@@ -71,7 +82,7 @@ static bool fill_piece(reader *self) {
 static void carry_over(reader *self, uint32_t bit, int next_mcu) {
   size_t dropped = bit / 8, kept = self->buffer->piece.size - dropped;
   memmove(self->buffer->bytes, self->buffer->bytes + dropped, kept);
-  self->carried = (croplet_stretch){bit % 8, (uint32_t)kept * 8};
+  self->carried = (croplet_stretch){bit % 8, (uint32_t)kept * 8, 0};
   self->interval.mcus.first = next_mcu;
   self->unfinished = true;
   self->position += dropped;
