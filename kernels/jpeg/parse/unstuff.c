@@ -2,7 +2,7 @@
 
 #include "simd/vec.h"
 
-enum { PREFETCHED_BYTES = 2048 };  // a file is seldom in the cache, and the hardware stops at each page's end
+enum { PREFETCHED_BYTES = 6 << 10 };  // a file is seldom in the cache, and the hardware stops at each page's end
 
 // What the FF at `at` stands for, after any fill bytes. *is_data tells a stuffed FF from the end of the bytes.
 CROPLET_INLINE croplet_marker read_escape(const uint8_t *at, const uint8_t *end, bool *is_data) {
@@ -18,6 +18,7 @@ CROPLET_INLINE vi8 marker_starts(const uint8_t *at) { return (vec_load(at) == 0x
 croplet_marker CROPLET_THIS_ISA(croplet_find_marker)(const uint8_t *from, const uint8_t *end) {
   for (;;) {
     for (; end - from > VEC_BYTES; from += VEC_BYTES) {
+      croplet_prefetch(from, PREFETCHED_BYTES);
       uint64_t found = vec_byte_mask(marker_starts(from));
       if (!found) continue;
       from += __builtin_ctzll(found);
