@@ -49,32 +49,32 @@ static bool is_complete(const progress *self, int component) {
 }
 
 // A component keeps the quantisation table that stood at its first scan.
-static void note_scan(progress *self, const croplet_jpeg_header *header, croplet_scan_walk *walk) {
+static void note_scan(progress *self, const croplet_jpeg_header *header, croplet_scan_tour *tour) {
   const croplet_scan *scan = &header->scan;
   for (const croplet_scan_part *part = scan->parts; part < scan->parts + scan->part_count; part++) {
     int c = part->component;
-    if (!self->scanned[c]) croplet_read_quantizers(header, c, walk->quantizers[c]);
+    if (!self->scanned[c]) croplet_read_quantizers(header, c, tour->quantizers[c]);
     self->scanned[c] = true;
     for (int k = scan->first_k; k <= scan->last_k; k++) {
-      walk->is_irregular |= self->missing_bits[c][k] != (scan->high_bit ? scan->high_bit : -1);
+      tour->is_irregular |= self->missing_bits[c][k] != (scan->high_bit ? scan->high_bit : -1);
       self->missing_bits[c][k] = (int8_t)scan->low_bit;
     }
   }
 }
 
 // `ending` is the fault, if any, that came instead of the end marker.
-static void spoil_incomplete_planes(const progress *self, croplet_fault ending, croplet_scan_walk *walk) {
-  for (int c = 0; c < walk->plan->plane_count; c++) {
+static void spoil_incomplete_planes(const progress *self, croplet_fault ending, croplet_scan_tour *tour) {
+  for (int c = 0; c < tour->plan->plane_count; c++) {
     if (is_complete(self, c)) continue;
     croplet_fault fault = ending             ? ending
-                          : self->scanned[c] ? croplet_first_fault(&walk->faults)
+                          : self->scanned[c] ? croplet_first_fault(&tour->faults)
                                              : CROPLET_FAULT_MISSING_SCAN;
-    if (fault) croplet_spoil_plane(&walk->faults, walk->plan, c, 0, fault);
-    walk->is_irregular = true;
+    if (fault) croplet_spoil_plane(&tour->faults, tour->plan, c, 0, fault);
+    tour->is_irregular = true;
   }
 }
 
-croplet_status croplet_walk_scans(croplet_context *ctx, const croplet_jpeg_header *first, croplet_scan_walk *walk) {
+croplet_status croplet_tour_scans(croplet_context *ctx, const croplet_jpeg_header *first, croplet_scan_tour *tour) {
   croplet_jpeg_header header = *first;
   progress done = {.scanned = {false}};
   memset(done.missing_bits, -1, sizeof done.missing_bits);
@@ -84,21 +84,21 @@ croplet_status croplet_walk_scans(croplet_context *ctx, const croplet_jpeg_heade
       ending = CROPLET_FAULT_BAD_SEGMENT;
       break;
     }
-    croplet_rect mcus = croplet_mcus_to_decode(&walk->survey, walk->plan, &header.scan);
+    croplet_rect mcus = croplet_mcus_to_decode(&tour->survey, tour->plan, &header.scan);
     croplet_intervals intervals = croplet_start_intervals(&header, ctx->isa, mcus);
-    note_scan(&done, &header, walk);
-    if (croplet_first_fault(&walk->faults))
-      croplet_spoil_scan(&walk->faults, walk->plan, &header.scan, 0, croplet_first_fault(&walk->faults));
+    note_scan(&done, &header, tour);
+    if (croplet_first_fault(&tour->faults))
+      croplet_spoil_scan(&tour->faults, tour->plan, &header.scan, 0, croplet_first_fault(&tour->faults));
     else if (croplet_area(mcus))
-      CROPLET_TRY(walk->decode(ctx, walk, &intervals));
+      CROPLET_TRY(tour->decode(ctx, tour, &intervals));
     ending = croplet_go_to_next_scan(ctx, &header, croplet_find_scan_end(&intervals));
   }
-  spoil_incomplete_planes(&done, ending, walk);
+  spoil_incomplete_planes(&done, ending, tour);
   return CROPLET_OK;
 }
 
-void croplet_finish_walk(const croplet_scan_walk *walk, croplet_coefficients *coefficients, croplet_faults *faults) {
-  *faults = walk->faults;
-  for (int c = 0; c < walk->plan->plane_count; c++)
-    memcpy(coefficients->components[c].quantizers, walk->quantizers[c], sizeof walk->quantizers[c]);
+void croplet_finish_tour(const croplet_scan_tour *tour, croplet_coefficients *coefficients, croplet_faults *faults) {
+  *faults = tour->faults;
+  for (int c = 0; c < tour->plan->plane_count; c++)
+    memcpy(coefficients->components[c].quantizers, tour->quantizers[c], sizeof tour->quantizers[c]);
 }

@@ -9,11 +9,11 @@ typedef struct {
   croplet_span spans[CROPLET_VECTOR_LANES][MAX_SPANS];
   int span_counts[CROPLET_VECTOR_LANES];
   croplet_lane_work work[CROPLET_VECTOR_LANES];
-} team;
+} crew;
 
 // Gives each lane some spans of up to `most_bits`, as restarts would, or none. The data ends CROPLET_LANE_OVERREAD
 // after the last limit, and each lane has exactly the room for its ends that lanes.h asks for.
-static void lay_out(team *self, int lanes, int most_bits, bool all_busy) {
+static void lay_out(crew *self, int lanes, int most_bits, bool all_busy) {
   uint32_t bit = 0;
   self->lanes = lanes;
   for (int lane = 0; lane < lanes; lane++) {
@@ -34,7 +34,7 @@ static void lay_out(team *self, int lanes, int most_bits, bool all_busy) {
 }
 
 // Each span's blocks go on past its limit, until the next span's overwrite them. A guess starts anywhere in a block.
-static void write_data(team *self, const test_scan *scan, data_kind kind) {
+static void write_data(crew *self, const test_scan *scan, data_kind kind) {
   uint32_t all_bits = (uint32_t)self->data.size * 8;
   for (int lane = 0; lane < self->lanes; lane++)
     for (croplet_span *span = self->spans[lane]; span < self->work[lane].end; span++) {
@@ -77,7 +77,7 @@ static void check_span(const test_scan *scan, test_data data, const croplet_span
 }
 
 // False if the lanes declined.
-static bool run_and_check(team *self, const test_scan *scan, croplet_run_lanes_fn *run) {
+static bool run_and_check(crew *self, const test_scan *scan, croplet_run_lanes_fn *run) {
   if (!run(scan->tables, self->data.bytes, self->work)) return false;
   for (int lane = 0; lane < self->lanes; lane++)
     for (int i = 0; i < self->span_counts[lane]; i++) check_span(scan, self->data, &self->spans[lane][i], lane);
@@ -88,7 +88,7 @@ _Static_assert(CODE_KINDS % DATA_KINDS == 1, "so that successive cases go throug
 
 static void check_scalar_lanes(croplet_run_lanes_fn *run, int lanes) {
   test_scan scan = random_scan(case_number % CODE_KINDS, CROPLET_MAX_COMPONENTS);
-  team self;
+  crew self;
   lay_out(&self, lanes, 6000, false);
   write_data(&self, &scan, case_number % DATA_KINDS);
   CHECK(run_and_check(&self, &scan, run), "scalar lanes never decline");
@@ -96,7 +96,7 @@ static void check_scalar_lanes(croplet_run_lanes_fn *run, int lanes) {
 
 STAGE_TEST(lanes, one) { FOR_EACH_CASE(1200) check_scalar_lanes(&STAGE(croplet_run_one_lane), 1); }
 
-STAGE_TEST(lanes, scalar_team) {
+STAGE_TEST(lanes, scalar_crew) {
   FOR_EACH_CASE(600) check_scalar_lanes(&STAGE(croplet_run_scalar_lanes), CROPLET_SCALAR_LANES);
 }
 
@@ -118,13 +118,13 @@ STAGE_TEST(lanes, adopting_ends_adds_the_origin) {
 
 #if defined(__x86_64__)
 
-// A few lanes may park at every symbol without making the team decline. So each code and kind of data is tried on a
-// few lanes anywhere in the team, where declining is a failure.
+// A few lanes may park at every symbol without making the crew decline. So each code and kind of data is tried on a
+// few lanes anywhere in the crew, where declining is a failure.
 AVX512_TEST(lanes, a_few_vector_lanes_take_any_data) {
   enum { FEW = 12 };
   FOR_EACH_CASE(1200) {
     test_scan scan = random_scan(case_number % CODE_KINDS, CROPLET_VECTOR_LANE_PAIRS);
-    team self;
+    crew self;
     lay_out(&self, pick(1, FEW), 4000, false);
     write_data(&self, &scan, case_number % DATA_KINDS);
     croplet_lane_work work[CROPLET_VECTOR_LANES] = {0};
@@ -135,11 +135,11 @@ AVX512_TEST(lanes, a_few_vector_lanes_take_any_data) {
   }
 }
 
-AVX512_TEST(lanes, the_whole_vector_team_is_right_unless_it_declines) {
+AVX512_TEST(lanes, the_whole_vector_crew_is_right_unless_it_declines) {
   int finished = 0;
   FOR_EACH_CASE(300) {
     test_scan scan = random_scan(case_number % CODE_KINDS, CROPLET_VECTOR_LANE_PAIRS);
-    team self;
+    crew self;
     lay_out(&self, CROPLET_VECTOR_LANES, 3000, false);
     write_data(&self, &scan, case_number % DATA_KINDS);
     finished += run_and_check(&self, &scan, croplet_run_vector_lanes);
@@ -151,7 +151,7 @@ AVX512_TEST(lanes, the_whole_vector_team_is_right_unless_it_declines) {
 AVX512_TEST(lanes, vector_lanes_finish_usual_data) {
   FOR_EACH_CASE(8) {
     test_scan scan = usual_scan();
-    team self;
+    crew self;
     lay_out(&self, CROPLET_VECTOR_LANES, 14000, true);
     CHECK(self.data.size * 8 <= CROPLET_BIT_MASK, "%zu bytes", self.data.size);
     write_data(&self, &scan, case_number % 2 ? DATA_FULL_BLOCKS : DATA_USUAL);
@@ -162,7 +162,7 @@ AVX512_TEST(lanes, vector_lanes_finish_usual_data) {
 AVX512_TEST(lanes, vector_lanes_decline_long_codes) {
   FOR_EACH_CASE(8) {
     test_scan scan = random_scan(CODE_ALL_LONG, 1);
-    team self;
+    crew self;
     lay_out(&self, CROPLET_VECTOR_LANES, 2000, true);
     write_data(&self, &scan, DATA_USUAL);
     CHECK(!run_and_check(&self, &scan, croplet_run_vector_lanes), "they parked at every symbol to the end");

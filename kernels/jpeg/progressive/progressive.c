@@ -32,8 +32,8 @@ static const croplet_pass_kind *prepare_pass(croplet_pass *pass, croplet_isa isa
   return kind;
 }
 
-static croplet_status decode_scan(croplet_context *ctx, croplet_scan_walk *walk, croplet_intervals *intervals) {
-  const chain_choice *choice = walk->method;
+static croplet_status decode_scan(croplet_context *ctx, croplet_scan_tour *tour, croplet_intervals *intervals) {
+  const chain_choice *choice = tour->method;
   const croplet_scan *scan = &intervals->header->scan;
   if (choice->chain != EVERY_CHAIN && choice->chain != (scan->first_k ? scan->parts[0].component : DC_CHAIN))
     return CROPLET_OK;
@@ -54,7 +54,7 @@ static croplet_status decode_scan(croplet_context *ctx, croplet_scan_walk *walk,
       if (result.end_mcu == interval.mcus.end) continue;
       interval.fault = result.bad_code ? CROPLET_FAULT_BAD_CODE : croplet_fault_of_stop(interval.data.marker);
     }
-    croplet_spoil_scan(&walk->faults, walk->plan, scan, result.end_mcu, interval.fault);
+    croplet_spoil_scan(&tour->faults, tour->plan, scan, result.end_mcu, interval.fault);
     break;
   }
   return CROPLET_OK;
@@ -91,39 +91,39 @@ static void place_summaries(const summary_sizes *sizes, void *memory, croplet_co
 }
 
 static croplet_status decode_chain(croplet_context *ctx, const croplet_jpeg_header *header,
-                                   const croplet_component_blocks *components, int chain, croplet_scan_walk *walk) {
+                                   const croplet_component_blocks *components, int chain, croplet_scan_tour *tour) {
   for (int c = 0; c < CROPLET_MAX_COMPONENTS; c++)
     if (chain == EVERY_CHAIN || chain == c) croplet_clear_blocks(&components[c]);
   chain_choice choice = {components, chain};
-  walk->decode = decode_scan;
-  walk->method = &choice;
-  return croplet_walk_scans(ctx, header, walk);
+  tour->decode = decode_scan;
+  tour->method = &choice;
+  return croplet_tour_scans(ctx, header, tour);
 }
 
 typedef struct {
   const croplet_jpeg_header *header;
   const croplet_component_blocks *components;
-  croplet_scan_walk walks[CROPLET_MAX_COMPONENTS + 1];
+  croplet_scan_tour tours[CROPLET_MAX_COMPONENTS + 1];
 } chains;
 
 // The first component's chain is nearly always the longest, and is taken first.
 static croplet_status run_chain(croplet_context *worker, size_t index, void *argument) {
   chains *self = argument;
-  croplet_scan_walk *walk = &self->walks[index];
-  int chain = (int)index < walk->plan->plane_count ? (int)index : DC_CHAIN;
-  CROPLET_TRY(decode_chain(worker, self->header, self->components, chain, walk));
-  return croplet_first_fault(&walk->faults) ? CROPLET_CORRUPT : CROPLET_OK;
+  croplet_scan_tour *tour = &self->tours[index];
+  int chain = (int)index < tour->plan->plane_count ? (int)index : DC_CHAIN;
+  CROPLET_TRY(decode_chain(worker, self->header, self->components, chain, tour));
+  return croplet_first_fault(&tour->faults) ? CROPLET_CORRUPT : CROPLET_OK;
 }
 
 // False if a chain met a fault or failed. What a fault spoils depends on the order of all the scans, so the caller then
 // starts again on one thread.
 static bool decode_on_threads(croplet_context *ctx, const croplet_jpeg_header *header,
-                              const croplet_component_blocks *components, croplet_scan_walk *walk) {
+                              const croplet_component_blocks *components, croplet_scan_tour *tour) {
   chains self = {.header = header, .components = components};
-  int count = walk->plan->plane_count + 1;
-  for (int i = 0; i < count; i++) self.walks[i] = *walk;
+  int count = tour->plan->plane_count + 1;
+  for (int i = 0; i < count; i++) self.tours[i] = *tour;
   if (croplet_parallel_for(ctx, count, (size_t)count, run_chain, &self) != CROPLET_OK) return false;
-  *walk = self.walks[0];
+  *tour = self.tours[0];
   return true;
 }
 
@@ -136,18 +136,18 @@ static croplet_status check_for_early_marker(croplet_context *ctx, const croplet
   void *summaries = croplet_scratch(ctx, CROPLET_SCRATCH_UNKEPT_SUMMARIES, sizes.bytes);
   if (!summaries) return ctx->status;
   place_summaries(&sizes, summaries, unkept);
-  croplet_scan_walk walk = {.plan = &all};
-  CROPLET_TRY(decode_chain(ctx, header, unkept, EVERY_CHAIN, &walk));
-  for (int c = 0; c < plan->plane_count && walk.faults.damage == CROPLET_FAULT_EARLY_MARKER; c++)
-    croplet_spoil_plane(faults, plan, c, 0, walk.faults.damage);
+  croplet_scan_tour tour = {.plan = &all};
+  CROPLET_TRY(decode_chain(ctx, header, unkept, EVERY_CHAIN, &tour));
+  for (int c = 0; c < plan->plane_count && tour.faults.damage == CROPLET_FAULT_EARLY_MARKER; c++)
+    croplet_spoil_plane(faults, plan, c, 0, tour.faults.damage);
   return CROPLET_OK;
 }
 
 croplet_status croplet_decode_progressive(croplet_context *ctx, const croplet_jpeg_header *header,
                                           const croplet_plan *plan, croplet_coefficients *coefficients,
                                           croplet_faults *faults) {
-  croplet_scan_walk walk = {.plan = plan};
-  CROPLET_TRY(croplet_survey_scans(ctx, header, &walk.survey));
+  croplet_scan_tour tour = {.plan = plan};
+  CROPLET_TRY(croplet_survey_scans(ctx, header, &tour.survey));
   *coefficients = (croplet_coefficients){.form = CROPLET_BLOCKS_ZIGZAG};
   croplet_component_blocks *components = coefficients->components;
   for (int c = 0; c < plan->plane_count; c++) components[c].held = plan->planes[c].blocks;
@@ -158,13 +158,13 @@ croplet_status croplet_decode_progressive(croplet_context *ctx, const croplet_jp
   bool is_done = false;
   if (header->end - header->scan.data >= 2 * MIN_THREAD_BYTES && croplet_usable_threads(ctx) > 1) {
     place_summaries(&sizes, summaries, components);
-    is_done = decode_on_threads(ctx, header, components, &walk);
+    is_done = decode_on_threads(ctx, header, components, &tour);
   }
   if (!is_done) {
     place_summaries(&sizes, summaries, components);
-    CROPLET_TRY(decode_chain(ctx, header, components, EVERY_CHAIN, &walk));
+    CROPLET_TRY(decode_chain(ctx, header, components, EVERY_CHAIN, &tour));
   }
-  croplet_finish_walk(&walk, coefficients, faults);
-  return walk.is_irregular && !croplet_first_fault(faults) ? check_for_early_marker(ctx, header, plan, faults)
+  croplet_finish_tour(&tour, coefficients, faults);
+  return tour.is_irregular && !croplet_first_fault(faults) ? check_for_early_marker(ctx, header, plan, faults)
                                                            : CROPLET_OK;
 }

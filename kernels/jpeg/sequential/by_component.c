@@ -24,14 +24,14 @@ static void keep_codes(croplet_jpeg_header *codes, const croplet_jpeg_header *he
   }
 }
 
-static croplet_status locate_scan(croplet_context *ctx, croplet_scan_walk *walk, croplet_intervals *intervals) {
-  located_scans *self = walk->method;
-  keep_codes(self->codes, intervals->header, walk->plan->plane_count);
+static croplet_status locate_scan(croplet_context *ctx, croplet_scan_tour *tour, croplet_intervals *intervals) {
+  located_scans *self = tour->method;
+  keep_codes(self->codes, intervals->header, tour->plan->plane_count);
   croplet_window_index index;
-  CROPLET_TRY(croplet_start_window_index(&index, ctx, intervals->header, walk->plan, self->coefficients));
+  CROPLET_TRY(croplet_start_window_index(&index, ctx, intervals->header, tour->plan, self->coefficients));
   index.bytes_kept = self->bytes_kept;
   CROPLET_TRY(
-      croplet_locate_scan(&index, intervals, croplet_find_scan_end(intervals).after, walk->plan, &walk->faults));
+      croplet_locate_scan(&index, intervals, croplet_find_scan_end(intervals).after, tour->plan, &tour->faults));
   self->bytes_kept = index.bytes_kept;
   return CROPLET_OK;
 }
@@ -50,17 +50,17 @@ croplet_status croplet_locate_by_component(croplet_context *ctx, const croplet_j
                                            const croplet_plan *plan, croplet_coefficients *coefficients,
                                            croplet_faults *faults) {
   located_scans self = {.coefficients = coefficients};
-  croplet_scan_walk walk = {.plan = plan, .decode = locate_scan, .method = &self};
-  CROPLET_TRY(croplet_survey_scans(ctx, header, &walk.survey));
+  croplet_scan_tour tour = {.plan = plan, .decode = locate_scan, .method = &self};
+  CROPLET_TRY(croplet_survey_scans(ctx, header, &tour.survey));
   self.codes = croplet_allocate_window_index(ctx, &header->frame, plan, coefficients, sizeof *self.codes);
   if (!self.codes) return ctx->status;
   *self.codes = (croplet_jpeg_header){.end = header->end, .scan.data = header->scan.data};
   coefficients->codes = self.codes;
-  CROPLET_TRY(croplet_walk_scans(ctx, header, &walk));
-  croplet_finish_walk(&walk, coefficients, faults);
+  CROPLET_TRY(croplet_tour_scans(ctx, header, &tour));
+  croplet_finish_tour(&tour, coefficients, faults);
   // T.81 gives a component one sequential scan. libjpeg-turbo lays a second over the first, which takes decoded blocks.
   bool is_of_use = !croplet_first_fault(faults) || croplet_count_exact_rows(faults, plan);
-  if (walk.is_irregular && is_of_use)
+  if (tour.is_irregular && is_of_use)
     return croplet_make_best_effort(ctx, header, plan, coefficients, &(croplet_faults){0});
   return croplet_look_up_component_tables(ctx, coefficients);
 }

@@ -51,7 +51,7 @@ CROPLET_INLINE void run_burst(const croplet_scan_tables *tables, const uint8_t *
 }
 
 // A function of its own has all the registers to itself.
-static __attribute__((noinline)) void run_team_burst(const croplet_scan_tables *tables, const uint8_t *bytes,
+static __attribute__((noinline)) void run_crew_burst(const croplet_scan_tables *tables, const uint8_t *bytes,
                                                      const uint32_t *starts, trace *traces) {
   run_burst(tables, bytes, CROPLET_SCALAR_LANES, starts, traces);
 }
@@ -119,7 +119,7 @@ CROPLET_INLINE void run_lanes(const croplet_scan_tables *tables, const uint8_t *
     if (count == 1)
       run_burst(tables, bytes, 1, lanes, traces);
     else
-      run_team_burst(tables, bytes, lanes, traces);
+      run_crew_burst(tables, bytes, lanes, traces);
     for (int l = 0; l < count; l++) {
       if (work[l].span == work[l].end) continue;
       lanes[l] = follow_span(tables, bytes, traces[l], work[l].span);

@@ -1,5 +1,5 @@
 // A *lane* skips through Huffman data without decoding values, and notes where each block ends. One lane alone would
-// wait on each of its look-ups, so a *team* of them runs interleaved in one thread.
+// wait on each of its look-ups, so a *crew* of them runs interleaved in one thread.
 #ifndef CROPLET_JPEG_LANES_H
 #define CROPLET_JPEG_LANES_H
 
@@ -22,7 +22,7 @@ enum {
   CROPLET_LANE_OVERWRITE = CROPLET_BURST + 1 + CROPLET_ALIGNMENT / sizeof(uint32_t),
 };
 
-// The bits that one lane reads without a break. Positions count from the team's `bytes`, and fit CROPLET_BIT_MASK.
+// The bits that one lane reads without a break. Positions count from the crew's `bytes`, and fit CROPLET_BIT_MASK.
 typedef struct {
   uint32_t start;  // where a block starts, or is guessed to
   uint32_t goal;   // the lane goes at least this far, unless it meets a bad code
@@ -45,7 +45,7 @@ typedef struct {
 // The room for the ends of spans that have this many bits in all. A block takes two bits at least.
 CROPLET_INLINE size_t croplet_most_ends(size_t bits) { return bits / 2 + CROPLET_LANE_OVERWRITE; }
 
-// `work` has an entry for each lane of the team. Vector lanes return false, with their work unfinished, if the data has
+// `work` has an entry for each lane of the crew. Vector lanes return false, with their work unfinished, if the data has
 // so many long symbols that scalar ones would be quicker.
 typedef bool croplet_run_lanes_fn(const croplet_scan_tables *tables, const uint8_t *bytes, croplet_lane_work *work);
 CROPLET_PER_ISA(croplet_run_lanes_fn, croplet_run_one_lane);

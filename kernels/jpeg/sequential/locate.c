@@ -21,30 +21,30 @@ enum {
 
 _Static_assert(8 * (CROPLET_PIECE_BYTES + CROPLET_VECTOR_LANES + CROPLET_LANE_OVERREAD) + MAX_OVERLAP_BITS <=
                    CROPLET_BIT_MASK,
-               "a team's slices, each rounded up by a byte, and what it reads after them, must fit a lane's word");
+               "a crew's slices, each rounded up by a byte, and what it reads after them, must fit a lane's word");
 
 // The lanes that one thread runs.
 typedef struct {
   croplet_run_lanes_fn *run;
   uint32_t lanes;
   uint32_t least_overlap_bits, most_overlap_bits;
-} team;
+} crew;
 
-static team choose_team(const croplet_piece *piece, size_t bytes) {
+static crew choose_crew(const croplet_piece *piece, size_t bytes) {
 #if defined(__x86_64__)
   if (!piece->needs_scalar_lanes && croplet_has_vector_lanes(piece->isa, piece->tables->pair_count) &&
       bytes >= CROPLET_MIN_VECTOR_LANE_BYTES)
-    return (team){croplet_run_vector_lanes, CROPLET_VECTOR_LANES, VECTOR_OVERLAP_BITS, MAX_OVERLAP_BITS};
+    return (crew){croplet_run_vector_lanes, CROPLET_VECTOR_LANES, VECTOR_OVERLAP_BITS, MAX_OVERLAP_BITS};
 #endif
   (void)bytes;
-  return (team){CROPLET_SELECT(piece->isa, croplet_run_scalar_lanes), CROPLET_SCALAR_LANES, SCALAR_OVERLAP_BITS,
+  return (crew){CROPLET_SELECT(piece->isa, croplet_run_scalar_lanes), CROPLET_SCALAR_LANES, SCALAR_OVERLAP_BITS,
                 SCALAR_OVERLAP_BITS};
 }
 
 // How a piece is shared among lanes. Each lane gets one slice, which has a span for every stretch that it touches.
 typedef struct croplet_slices {
-  team team;
-  bool declined[CROPLET_MAX_LOCATING_THREADS];  // by each thread's team
+  crew crew;
+  bool declined[CROPLET_MAX_LOCATING_THREADS];  // by each thread's crew
   size_t slice_bytes;
   int first_of_stretch[CROPLET_MAX_STRETCHES + 1];
   uint32_t origins[CROPLET_MAX_STRETCHES + MAX_SLICES];  // the bit of the piece from which each span counts
@@ -62,11 +62,11 @@ static void cut_spans(const croplet_piece *piece, slices *self) {
     self->first_of_stretch[s] = count;
     for (uint32_t start = stretch.start; slice_bits && start < stretch.end; count++) {
       uint32_t slice = (start - left_out) / slice_bits, slice_end = (slice + 1) * slice_bits + left_out;
-      uint32_t origin = self->origins[count] = slice / self->team.lanes * self->team.lanes * slice_bits;
+      uint32_t origin = self->origins[count] = slice / self->crew.lanes * self->crew.lanes * slice_bits;
       self->spans[count] =
           (croplet_span){.start = start - origin,
-                         .goal = CROPLET_MIN(stretch.end, slice_end + self->team.least_overlap_bits) - origin,
-                         .limit = CROPLET_MIN(stretch.end, slice_end + self->team.most_overlap_bits) - origin,
+                         .goal = CROPLET_MIN(stretch.end, slice_end + self->crew.least_overlap_bits) - origin,
+                         .limit = CROPLET_MIN(stretch.end, slice_end + self->crew.most_overlap_bits) - origin,
                          .guessed = start != stretch.start};
       if (!self->work[slice].span) self->work[slice].span = &self->spans[count];
       self->work[slice].end = &self->spans[count + 1];
@@ -77,32 +77,32 @@ static void cut_spans(const croplet_piece *piece, slices *self) {
   self->first_of_stretch[piece->stretch_count] = count;
 }
 
-static croplet_status run_team(croplet_context *worker, size_t index, void *argument) {
+static croplet_status run_crew(croplet_context *worker, size_t index, void *argument) {
   (void)worker;
   const croplet_piece *piece = argument;
   slices *self = piece->slices;
-  size_t first_slice = index * self->team.lanes;
+  size_t first_slice = index * self->crew.lanes;
   croplet_lane_work work[CROPLET_VECTOR_LANES];  // a copy, as threads would share its cache lines
-  memcpy(work, self->work + first_slice, self->team.lanes * sizeof *work);
-  self->declined[index] = !self->team.run(piece->tables, piece->bytes + first_slice * self->slice_bytes, work);
+  memcpy(work, self->work + first_slice, self->crew.lanes * sizeof *work);
+  self->declined[index] = !self->crew.run(piece->tables, piece->bytes + first_slice * self->slice_bytes, work);
   return CROPLET_OK;
 }
 
-static croplet_status run_teams(croplet_context *ctx, int threads, croplet_piece *piece) {
+static croplet_status run_crews(croplet_context *ctx, int threads, croplet_piece *piece) {
   slices *self = piece->slices = croplet_scratch(ctx, CROPLET_SCRATCH_SPANS, sizeof *self);
   if (!self) return ctx->status;
-  size_t teams = CROPLET_MIN((size_t)threads, CROPLET_MAX(piece->size / MIN_THREAD_BYTES, 1));
+  size_t crews = CROPLET_MIN((size_t)threads, CROPLET_MAX(piece->size / MIN_THREAD_BYTES, 1));
   size_t wanted_bytes = piece->size;
   for (int s = 0; s < piece->stretch_count; s++) wanted_bytes -= piece->stretches[s].unwanted_bytes;
-  assert(teams == 1 || wanted_bytes == piece->size);
-  self->team = choose_team(piece, wanted_bytes / teams);
-  size_t count = teams * self->team.lanes;
+  assert(crews == 1 || wanted_bytes == piece->size);
+  self->crew = choose_crew(piece, wanted_bytes / crews);
+  size_t count = crews * self->crew.lanes;
   self->slice_bytes = CROPLET_CEIL_DIV(wanted_bytes, count);
   // Copying outruns the lanes, as long as the image keeps repeating itself.
   if (self->slice_bytes < MIN_SLICE_BYTES || piece->repeated_bits > piece->size * 8 / 4 * 3)
     count = self->slice_bytes = 0;
 
-  size_t most_ends = croplet_most_ends(self->slice_bytes * 8 + self->team.most_overlap_bits);
+  size_t most_ends = croplet_most_ends(self->slice_bytes * 8 + self->crew.most_overlap_bits);
   size_t ends_per_slice = croplet_staggered(most_ends * sizeof(uint32_t)) / sizeof(uint32_t);
   uint32_t *ends = croplet_scratch(ctx, CROPLET_SCRATCH_LANE_ENDS, count * ends_per_slice * sizeof *ends);
   if (!ends) return ctx->status;
@@ -113,15 +113,15 @@ static croplet_status run_teams(croplet_context *ctx, int threads, croplet_piece
   for (size_t i = 0; i < count; i++) self->work[i] = (croplet_lane_work){.ends = ends + i * ends_per_slice};
   cut_spans(piece, self);
   if (!count) return CROPLET_OK;
-  croplet_parallel_for(ctx, threads, teams, run_team, piece);
-  for (size_t i = 0; i < teams; i++) piece->needs_scalar_lanes |= self->declined[i];
+  croplet_parallel_for(ctx, threads, crews, run_crew, piece);
+  for (size_t i = 0; i < crews; i++) piece->needs_scalar_lanes |= self->declined[i];
   return CROPLET_OK;
 }
 
 croplet_status croplet_run_lanes_over_piece(croplet_context *ctx, int threads, croplet_piece *piece) {
   bool needed_scalar_lanes = piece->needs_scalar_lanes;
-  CROPLET_TRY(run_teams(ctx, threads, piece));
-  if (piece->needs_scalar_lanes != needed_scalar_lanes) CROPLET_TRY(run_teams(ctx, threads, piece));
+  CROPLET_TRY(run_crews(ctx, threads, piece));
+  if (piece->needs_scalar_lanes != needed_scalar_lanes) CROPLET_TRY(run_crews(ctx, threads, piece));
   piece->repeated_bits = 0;
   return CROPLET_OK;
 }

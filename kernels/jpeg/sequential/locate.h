@@ -19,7 +19,7 @@ enum {
 typedef struct {
   uint32_t start, end;
 
-  // Bytes at its end that are probably past the window, and that the team leaves out. Only in a piece for one thread,
+  // Bytes at its end that are probably past the window, and that the crew leaves out. Only in a piece for one thread,
   // as the slices of several could then lie too far apart.
   uint32_t unwanted_bytes;
 } croplet_stretch;
