@@ -45,10 +45,10 @@ static void release(croplet_scratch_buffer *buffer) {
 typedef struct {
   uint64_t spare;  // in the buffers that it uses
   uint64_t idle;   // in those that it has not used so far
-} surplus;
+} slack;
 
-static surplus measure_surplus(const croplet_context *ctx) {
-  surplus sum = {0, 0};
+static slack measure_slack(const croplet_context *ctx) {
+  slack sum = {0, 0};
   for (const croplet_scratch_buffer *buffer = ctx->scratch; buffer < ctx->scratch + CROPLET_SCRATCH_COUNT; buffer++) {
     if (!buffer->call_bytes)
       sum.idle += buffer->capacity;
@@ -68,7 +68,7 @@ static croplet_status make_room(croplet_context *ctx, uint64_t in_use, uint64_t 
 
 croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes) {
   CROPLET_TRY(count_request(ctx, bytes));
-  surplus extra = measure_surplus(ctx);
+  slack extra = measure_slack(ctx);
   return make_room(ctx, ctx->call_memory_bytes + extra.spare, extra.idle);
 }
 
@@ -102,7 +102,7 @@ static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_
   if (!kept_bytes) release(buffer);
 
   // The old memory, if it is still there, stays until its bytes have been copied.
-  surplus extra = measure_surplus(ctx);
+  slack extra = measure_slack(ctx);
   uint64_t in_use = ctx->call_memory_bytes + extra.spare + buffer->capacity;
   uint64_t limit = ctx->limits.max_memory_bytes, allowance = limit / SPARE_DIVISOR;
   if (!kept_bytes) allowance -= CROPLET_MIN(allowance, extra.spare);
@@ -120,7 +120,7 @@ static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_
 
 // Whether the call can use a buffer that an earlier one left, and that is large enough.
 static bool can_reuse(croplet_context *ctx, const croplet_scratch_buffer *buffer) {
-  surplus extra = measure_surplus(ctx);
+  slack extra = measure_slack(ctx);
   uint64_t limit = ctx->limits.max_memory_bytes, in_use = ctx->call_memory_bytes + extra.spare;
   bool affordable = buffer->capacity == buffer->call_bytes || extra.spare <= limit / SPARE_DIVISOR;
   return affordable && in_use <= limit && make_room(ctx, in_use, extra.idle) == CROPLET_OK;
