@@ -1,4 +1,6 @@
 // Files in which only restart markers are changed: a default crop fails, or equals the intact file's.
+#include <limits.h>
+
 #include "jpeg/checks.h"
 #include "jpeg/parse/intervals.h"
 
@@ -6,9 +8,11 @@ JPEG_SUITE(jpeg_restarts);
 
 enum { RST0 = 0xD0, CODINGS = 6 };
 
+static bool is_arithmetic(int coding) { return coding >= 3; }
+
 static jpeg_recipe with_coding(jpeg_recipe recipe, int coding) {
   recipe.scans = (jpeg_scans)(coding % 3);
-  recipe.arithmetic = coding / 3;
+  recipe.arithmetic = is_arithmetic(coding);
   return recipe;
 }
 
@@ -94,7 +98,7 @@ static bool is_unbroken(jpeg_file file, size_t scan) {
 
 // Makes up to three changes near `interval`, where they can best hide each other. A stray and a deletion can amount to
 // a marker that has moved, which is changed data like any other. So three changes never include both, and the result is
-// false for any that leave an unbroken sequence of at least the full length.
+// false for any that leave an unbroken sequence of the full length.
 static bool change_markers(jpeg_file *file, size_t scan, int interval, uint64_t *random) {
   static const change first_and_last[][2] = {{STRAY, DELETE_RUN}, {STRAY, DELETE}, {STRAY, SWAP}, {DOUBLE, DELETE}};
   int markers = count_restarts(*file, scan), choice = random_between(random, 0, 3),
@@ -103,7 +107,44 @@ static bool change_markers(jpeg_file *file, size_t scan, int interval, uint64_t 
     change kind = (change)random_between(random, (int)first_and_last[choice][0], (int)first_and_last[choice][1]);
     make_change(file, skip_intervals(*file, scan, interval + random_between(random, -2, 2)), kind, random);
   }
-  return changes == 1 || !is_unbroken(*file, scan) || count_restarts(*file, scan) < markers;
+  return changes == 1 || !is_unbroken(*file, scan) || count_restarts(*file, scan) != markers;
+}
+
+static void renumber_in_sequence(jpeg_file file, size_t scan) {
+  int number = 0;
+  for (size_t at = next_marker(file, scan); is_restart_at(file, at); at = next_marker(file, at + 2))
+    file.bytes[at + 1] = (uint8_t)(RST0 + number++ % 8);
+}
+
+static size_t last_interval(jpeg_file file, size_t scan) { return skip_intervals(file, scan, INT_MAX); }
+
+static void add_spare_marker(jpeg_file *file, size_t scan) {
+  edit(file, next_marker(*file, last_interval(*file, scan)), 0, RST0 + count_restarts(*file, scan) % 8);
+}
+
+// Adds or deletes one marker or several at `interval`, and renumbers the rest to match, so that only the count is
+// wrong. A break further down must not excuse that, nor must a spare marker make up for it. An arithmetic interval may
+// be empty, so there the result is false if the scan ends in a marker, which may or may not be spare.
+static bool shift_markers(jpeg_file *file, size_t scan, int interval, bool arithmetic, uint64_t *random) {
+  static const change kinds[] = {STRAY, DOUBLE, DELETE, DELETE};
+  static const int counts[] = {1, 1, 1, 2, 7, 8};
+  change kind = RANDOM_CHOICE(random, kinds);
+  for (int count = RANDOM_CHOICE(random, counts); count > 0; count--)
+    make_change(file, skip_intervals(*file, scan, interval), kind, random);
+  renumber_in_sequence(*file, scan);
+  int markers = count_restarts(*file, scan), sequel = random_between(random, 0, 3);
+  if (sequel == 0 && markers) add_spare_marker(file, scan);
+  if (sequel == 1 && interval + 12 < markers)
+    make_change(file, skip_intervals(*file, scan, markers - 11), (change)random_between(random, DOUBLE, DELETE),
+                random);
+  size_t last = last_interval(*file, scan);
+  return !arithmetic || next_marker(*file, last) > last;
+}
+
+// False if the result is a file whose change cannot be seen.
+static bool change_or_shift_markers(jpeg_file *file, int coding, size_t scan, int interval, uint64_t *random) {
+  if (random_between(random, 0, 2)) return change_markers(file, scan, interval, random);
+  return shift_markers(file, scan, interval, is_arithmetic(coding), random);
 }
 
 // Returns whether the crop succeeded.
@@ -126,7 +167,8 @@ static void check_small_file(int seed, int *successes, int *failures) {
   jpeg_file file = encode_jpeg(with_coding(recipe, seed % CODINGS));
   reference_image intact = decode_intact(file);
   size_t scan = random_scan(file, &random);
-  if (change_markers(&file, scan, random_between(&random, 0, count_restarts(file, scan)), &random)) {
+  int interval = random_between(&random, 0, count_restarts(file, scan));
+  if (change_or_shift_markers(&file, seed % CODINGS, scan, interval, &random)) {
     croplet_opened_jpeg *opened;
     REQUIRE(croplet_open_jpeg(ctx, file.bytes, file.size, &opened) == CROPLET_OK);
     for (int block = 0; block <= 24; block++) {
@@ -143,7 +185,7 @@ static void check_small_file(int seed, int *successes, int *failures) {
 
 Test(jpeg_restarts, seeded_changes_in_small_files_of_every_coding) {
   int successes = 0, failures = 0;
-  for (int seed = 0; seed < (getenv("CROPLET_EXHAUSTIVE") ? 40000 : 900); seed++)
+  for (int seed = 0; seed < (getenv("CROPLET_EXHAUSTIVE") ? 60000 : 1350); seed++)
     check_small_file(seed, &successes, &failures);
   cr_assert(successes > failures / 2 && failures > successes / 4, "%d and %d", successes, failures);
 }
@@ -160,7 +202,8 @@ static void check_large_file(int coding, int side, int trials) {
     uint64_t random = (uint64_t)(seed * CODINGS + coding) * 0x9E3779B97F4A7C15;
     int row = random_between(&random, 4, columns - 5), column = random_between(&random, 8, columns - 9);
     jpeg_file changed = splice(file, 0, 0, "", 0);
-    if (change_markers(&changed, random_scan(file, &random), (row * columns + column) / INTERVAL, &random)) {
+    size_t scan = random_scan(file, &random);
+    if (change_or_shift_markers(&changed, coding, scan, (row * columns + column) / INTERVAL, &random)) {
       for (int x = column - 8; x <= column + 8; x += INTERVAL)
         check_crop(changed, NULL, &intact, (croplet_window){row * 8, x * 8, 8, 8}, seed);
       check_crop(changed, NULL, &intact, (croplet_window){0, column * 8, side, side - column * 8}, seed);
@@ -193,6 +236,47 @@ Test(jpeg_restarts, one_change_does_not_count_beyond_its_witnesses) {
       cr_assert_eq(crop(changed, CROPLET_WHOLE_IMAGE, NULL).status, CROPLET_CORRUPT);
       require_slice(crop(changed, above, NULL), &intact, above, "above the change");
       require_slice(crop(changed, below, NULL), &intact, below, "below the change");
+      free(changed.bytes);
+    }
+    free(intact.pixels);
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_restarts, a_break_at_the_last_marker_does_not_count_far_above_it) {
+  const croplet_window above = {32, 0, 32, 24};
+  uint64_t random = 1;
+  for (int coding = 0; coding < CODINGS; coding++) {
+    jpeg_file file = encode_jpeg(with_coding((jpeg_recipe){.height = 128, .width = 24, .restart_interval = 3}, coding));
+    reference_image intact = decode_intact(file);
+    for (int trial = 0; trial < 20; trial++) {
+      jpeg_file changed = splice(file, 0, 0, "", 0);
+      make_change(&changed, skip_intervals(file, find_scan_data(file), 14), trial ? RENUMBER : DOUBLE, &random);
+      require_slice(crop(changed, above, NULL), &intact, above, "above the change");
+      free(changed.bytes);
+    }
+    free(intact.pixels);
+    free(file.bytes);
+  }
+}
+
+Test(jpeg_restarts, only_decoding_settles_a_wrong_count) {
+  const croplet_window above = {16, 0, 16, 24}, below = {160, 0, 8, 24};
+  static const int counts[] = {1, 8};
+  uint64_t random = 1;
+  for (int coding = 0; coding < CODINGS; coding++) {
+    jpeg_recipe recipe = with_coding((jpeg_recipe){.height = 320, .width = 24, .restart_interval = 3}, coding);
+    jpeg_file file = encode_jpeg(recipe);
+    reference_image intact = decode_intact(file);
+    size_t scan = find_scan_data(file);
+    for (int trial = 0; trial < 4; trial++) {
+      jpeg_file changed = splice(file, 0, 0, "", 0);
+      for (int i = 0; i < counts[trial / 2]; i++)
+        make_change(&changed, skip_intervals(file, scan, 10), trial % 2 ? DOUBLE : DELETE, &random);
+      renumber_in_sequence(changed, scan);
+      check_crop(changed, NULL, &intact, below, trial);
+      bool is_provable = !recipe.arithmetic && recipe.scans != SCANS_PROGRESSIVE;
+      cr_assert_eq(check_crop(changed, NULL, &intact, above, trial), is_provable, "coding %d", coding);
       free(changed.bytes);
     }
     free(intact.pixels);
@@ -245,9 +329,46 @@ Test(jpeg_restarts, a_lost_or_repeated_piece_with_about_eight_markers_seldom_pas
 Test(jpeg_restarts, a_marker_after_the_last_interval_is_harmless) {
   for (int coding = 0; coding < CODINGS; coding++) {
     jpeg_file file = encode_jpeg(with_coding((jpeg_recipe){.height = 48, .width = 24, .restart_interval = 3}, coding));
-    jpeg_file longer = splice(file, file.size - 2, 0, "\xFF\xD5", 2);
+    jpeg_file longer = splice(file, 0, 0, "", 0);
+    for (size_t scan = find_scan_data(longer); scan; scan = next_scan(longer, scan)) add_spare_marker(&longer, scan);
     require_same_image(longer, file, "a last marker");
     free(longer.bytes);
+    free(file.bytes);
+  }
+}
+
+// The file's first `size` bytes, then `inserted`, then the bytes from `resumed` on.
+static jpeg_file interrupt(jpeg_file file, size_t size, const char *inserted, size_t resumed) {
+  jpeg_file joined = splice(file, size, file.size - size, file.bytes + resumed, file.size - resumed);
+  jpeg_file result = splice(joined, size, 0, inserted, strlen(inserted));
+  free(joined.bytes);
+  return result;
+}
+
+Test(jpeg_restarts, an_arithmetic_scan_must_lead_to_the_end_marker_or_a_scan_that_is_due) {
+  for (int trial = 0; trial < 6; trial++) {
+    jpeg_recipe recipe = {.height = 64, .width = 64, .restart_interval = trial / 3 * 32, .content = CONTENT_NOISE};
+    jpeg_file file = encode_jpeg(with_coding(recipe, 3 + trial % 3));
+    reference_image intact = decode_intact(file);
+    size_t end = file.size - 2, at = end - 100;
+    at -= file.bytes[at - 1] == 0xFF;
+    jpeg_file cases[] = {interrupt(file, at, "", 0),  // a download that starts again
+                         interrupt(file, at, "\xFF\xC9", at),
+                         interrupt(file, at, "\xFF\xDA", at),
+                         interrupt(file, at, "\xFF\xF0", at),
+                         interrupt(file, at, "\xFF\x47", end),
+                         interrupt(file, at, "\xFF\xE1\x7F\x7F", at),  // a segment longer than the file
+                         interrupt(file, at, "", trial % 3 ? 0 : find_marker(file, 0xDA, 0))};
+    for (size_t i = 0; i < CROPLET_COUNT(cases); i++) {
+      cr_assert_neq(crop(cases[i], CROPLET_WHOLE_IMAGE, NULL).status, CROPLET_OK, "trial %d, case %zu", trial, i);
+      const croplet_window top = {0, 0, 16, 64};
+      require_slice(crop(cases[i], top, NULL), &intact, top, "above the marker");
+      free(cases[i].bytes);
+    }
+    jpeg_file commented = splice(file, end, 0, "\xFF\xFE\0\4hi", 6);
+    require_same_image(commented, file, "a comment before the end marker");
+    free(commented.bytes);
+    free(intact.pixels);
     free(file.bytes);
   }
 }

@@ -44,6 +44,19 @@ static croplet_portion start_scan(croplet_feed *self, const uint8_t *from) {
   return portion_between(from, scan->data);
 }
 
+// Why the needed interval's data may have been meant to go on past `closing`. The decoder cannot tell, because it reads
+// on past any marker as if zeros followed. So the last interval must lead to the end marker or to a scan that is due.
+static croplet_fault find_early_end(croplet_feed *self, croplet_marker closing) {
+  if (closing.code == CROPLET_NO_MARKER) return CROPLET_FAULT_CUT;
+  if (self->number < self->intervals.last) return CROPLET_NO_FAULT;
+  croplet_find_scan_end(&self->intervals);
+  if (self->intervals.has_data_after_last) return croplet_fault_of_stop(closing.code);
+  croplet_jpeg_header next = self->header;
+  croplet_fault fault = croplet_go_to_next_scan(self->ctx, &next, closing);
+  bool has_more_than_an_end = fault == CROPLET_FAULT_BAD_SEGMENT || (!fault && next.scan.data);
+  return croplet_has_one_scan(&self->header) && has_more_than_an_end ? CROPLET_FAULT_EARLY_MARKER : fault;
+}
+
 static croplet_portion feed_data(croplet_feed *self) {
   bool wants_another = self->number < 0 || croplet_feed_is_in_needed_interval(self);
   self->number++;
@@ -51,9 +64,9 @@ static croplet_portion feed_data(croplet_feed *self) {
   if (wants_another && !croplet_next_interval(&self->intervals, &self->needed)) self->needed = (croplet_interval){0};
   if (self->needed.fault) return end_feed_at(self, self->needed.mcus.first, self->needed.fault);
   if (!croplet_feed_is_in_needed_interval(self)) return (croplet_portion){0};
-  croplet_data_end end = croplet_find_data_end(&self->intervals);
-  self->early_end = end.fault;
-  return portion_between(self->needed.data.at, end.at);
+  croplet_marker closing = croplet_find_closing_marker(&self->intervals);
+  self->early_end = find_early_end(self, closing);
+  return portion_between(self->needed.data.at, closing.code == CROPLET_NO_MARKER ? closing.after : closing.after - 2);
 }
 
 // Without an end marker, nothing shows that the last MCU has all its bytes.

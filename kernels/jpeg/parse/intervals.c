@@ -59,8 +59,9 @@ static void pass_restart_out_of_sequence(croplet_intervals *self) {
   int opened = self->number + 1 + lost;
   bool agrees = croplet_is_restart(following) ? following == closing_code(opened) : opened == self->last;
   bool believed = agrees && lost != NUMBERS - 1;  // which is the last marker over again
+  self->has_guessed = true;
+  self->last_break = believed ? opened - 1 : self->number;
   pass_marker(self, believed ? opened : self->number);
-  self->witnessed_from = self->number + CROPLET_WITNESSES - believed;
 }
 
 // Whether the closing marker, which is no restart, ends the scan. If an interval follows, it is only damage.
@@ -93,56 +94,58 @@ static croplet_fault seek(croplet_intervals *self, int wanted) {
   return self->number == wanted ? CROPLET_NO_FAULT : CROPLET_FAULT_RESTART;
 }
 
+static bool has_data(croplet_intervals *self) { return has_data_before(marker_ahead(self, 0), self->start); }
+
+static bool can_end_scan(int code) {
+  return code == CROPLET_NO_MARKER || (code >= CROPLET_SOF0 && !croplet_is_restart(code));
+}
+
+// Counts the intervals on the way. Some encoders leave a spare marker after the last one, so an empty interval at the
+// end does not count, unless the header asks for it and the coding is arithmetic, where it is valid.
 croplet_marker croplet_find_scan_end(croplet_intervals *intervals) {
   if (intervals->scan_end.after) return intervals->scan_end;
   croplet_intervals scout = *intervals;
   seek(&scout, scout.last);
-  intervals->missing = scout.last - scout.number;
-  croplet_marker marker = marker_ahead(&scout, 0);
-  while (croplet_is_restart(marker.code) || (marker.code != CROPLET_NO_MARKER && marker.code < CROPLET_SOF0)) {
-    intervals->missing -= croplet_is_restart(marker.code);
-    marker = marker_after(&scout, marker.after);
+  int last_found = scout.number - (!scout.header->frame.arithmetic && !has_data(&scout));
+  // No marker follows the last one to show that it has only the wrong number, so it will have been taken for a stray.
+  if (scout.has_guessed && scout.last_break == scout.number && scout.number == scout.last - 1) last_found++;
+  while (!can_end_scan(marker_ahead(&scout, 0).code)) {
+    pass_marker(&scout, scout.number + (marker_ahead(&scout, 0).code == closing_code(scout.number)));
+    if (!has_data(&scout)) continue;
+    last_found = scout.number;
+    intervals->has_data_after_last = true;
   }
-  return intervals->scan_end = marker;
+  intervals->last_found = last_found;
+  return intervals->scan_end = marker_ahead(&scout, 0);
 }
 
-// Sequential Huffman data shows by itself where each interval ends, whatever became of the markers.
-static bool can_prove_by_decoding(const croplet_intervals *self) {
-  return !self->header->frame.progressive && !self->header->frame.arithmetic;
-}
-
-// Whether the number of intervals in the scan gives no reason to think that the current number is off by eight. Nothing
-// else shows that eight markers in a row are lost, so even an intact file has its markers counted to the end.
+// Markers can be lost or added and leave the rest in sequence. Only the count shows that, so even an intact file needs
+// it. It already allows for breaks in the sequence. A cut excuses a short count, but cannot bear out a guess.
 static bool count_agrees(croplet_intervals *self) {
-  bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER, has_guessed = self->witnessed_from > 0;
-  if (has_guessed) return self->missing >= 0 && self->missing < NUMBERS / 2;
-  // Too many come from a repeated piece, but also from a header that gives less height than was encoded.
-  if (self->missing < 0 && !can_prove_by_decoding(self)) return true;
-  return is_cut || !self->missing || self->missing % NUMBERS;
+  bool is_cut = croplet_find_scan_end(self).code == CROPLET_NO_MARKER;
+  return self->last_found == self->last || (self->last_found < self->last && is_cut && !self->has_guessed);
+}
+
+static bool is_witnessed_from_above(const croplet_intervals *self) {
+  return !self->has_guessed || self->number - self->last_break >= CROPLET_WITNESSES;
 }
 
 static bool is_witnessed_from_below(croplet_intervals *self) {
   for (int i = 0; i < CROPLET_WITNESSES; i++) {
-    int code = marker_ahead(self, i).code, missing = self->last - (self->number + i);
-    if (code == closing_code(self->number + i)) continue;
-    if (croplet_is_restart(code)) return false;
-    // A scan that ends a few intervals early may have lost a marker above, and had the rest renumbered.
-    return code == CROPLET_NO_MARKER || missing <= 0 || missing > CROPLET_WITNESSES;
+    int code = marker_ahead(self, i).code;
+    if (code != closing_code(self->number + i)) return !croplet_is_restart(code);
   }
   return true;
 }
 
+// Sequential Huffman data shows by itself where each interval ends, whatever became of the markers.
 static bool is_proven_by_decoding(croplet_intervals *self) {
-  if (!can_prove_by_decoding(self) || !croplet_holds_intervals(self->header, self->isa, self->proven_start, self->start,
-                                                               self->number - self->proven_number))
-    return false;
+  if (self->header->frame.progressive || self->header->frame.arithmetic) return false;
+  int count = self->number - self->proven_number;
+  if (!croplet_holds_intervals(self->header, self->isa, self->proven_start, self->start, count)) return false;
   self->proven_number = self->number;
   self->proven_start = self->start;
   return true;
-}
-
-static bool is_witnessed(croplet_intervals *self) {
-  return self->number >= self->witnessed_from && is_witnessed_from_below(self) && count_agrees(self);
 }
 
 // Why the current interval cannot be used, if it cannot.
@@ -154,7 +157,8 @@ static croplet_fault find_doubt(croplet_intervals *self) {
   } else if (!self->number) {
     return CROPLET_NO_FAULT;
   }
-  return is_witnessed(self) || is_proven_by_decoding(self) ? CROPLET_NO_FAULT : CROPLET_FAULT_RESTART;
+  bool markers_agree = is_witnessed_from_above(self) && is_witnessed_from_below(self) && count_agrees(self);
+  return markers_agree || is_proven_by_decoding(self) ? CROPLET_NO_FAULT : CROPLET_FAULT_RESTART;
 }
 
 // One past the window's last MCU before `end`.
@@ -185,20 +189,4 @@ bool croplet_next_interval(croplet_intervals *intervals, croplet_interval *inter
   return true;
 }
 
-// Markers that some encoders leave after the last interval have no data after them.
-static bool data_follows_in_scan(croplet_intervals *self) {
-  const uint8_t *scan_end = croplet_find_scan_end(self).after;
-  for (croplet_marker marker = marker_ahead(self, 0); marker.after < scan_end;) {
-    const uint8_t *from = marker.after;
-    marker = marker_after(self, from);
-    if (has_data_before(marker, from)) return true;
-  }
-  return false;
-}
-
-croplet_data_end croplet_find_data_end(croplet_intervals *intervals) {
-  croplet_marker closing = marker_ahead(intervals, 0);
-  if (closing.code == CROPLET_NO_MARKER) return (croplet_data_end){closing.after, CROPLET_FAULT_CUT};
-  bool is_true_end = intervals->number < intervals->last || !data_follows_in_scan(intervals);
-  return (croplet_data_end){closing.after - 2, is_true_end ? CROPLET_NO_FAULT : croplet_fault_of_stop(closing.code)};
-}
+croplet_marker croplet_find_closing_marker(croplet_intervals *intervals) { return marker_ahead(intervals, 0); }

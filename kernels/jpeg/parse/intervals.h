@@ -10,7 +10,7 @@
 #include "jpeg/parse/unstuff.h"
 
 // How many markers on each side of an interval vouch for its number. To give it a wrong one takes more changes than
-// that, unless they leave the whole sequence unbroken.
+// that, which must also leave the count of intervals right.
 enum { CROPLET_WITNESSES = 4 };
 
 typedef struct {
@@ -25,11 +25,13 @@ typedef struct {
   const uint8_t *start;
   croplet_marker ahead[CROPLET_WITNESSES];  // the markers after `start`, as far as they have been looked for
   size_t ahead_count;
-  int witnessed_from;  // the first interval with enough witnesses before it; 0 while no marker was out of sequence
+  bool has_guessed;  // at a break in the sequence of the markers before `start`
+  int last_break;    // if so, the interval that the latest break was in; each marker after that is a witness
 
-  // Set once the markers have been counted to the end of the scan:
+  // Set by croplet_find_scan_end:
   croplet_marker scan_end;
-  int missing;  // how many intervals the count fell short by; negative if it found too many
+  int last_found;            // the number of the last interval that the scan really has
+  bool has_data_after_last;  // behind a marker that closes interval `last`
 
   // The last interval that decoding has led to.
   int proven_number;
@@ -48,14 +50,8 @@ croplet_intervals croplet_start_intervals(const croplet_jpeg_header *header, cro
 // False when the window touches no more. Do not go on after an interval with a fault.
 bool croplet_next_interval(croplet_intervals *intervals, croplet_interval *interval);
 
-typedef struct {
-  const uint8_t *at;
-  croplet_fault fault;  // why the data may have been meant to go on
-} croplet_data_end;
-
-// Where the data of the interval that was just handed out ends. An arithmetic decoder needs to be told whether that is
-// the true end, because it reads on past any marker as if zeros followed.
-croplet_data_end croplet_find_data_end(croplet_intervals *intervals);
+// The marker that ends the data of the interval that was just handed out.
+croplet_marker croplet_find_closing_marker(croplet_intervals *intervals);
 
 // The marker that ends the scan.
 croplet_marker croplet_find_scan_end(croplet_intervals *intervals);
