@@ -14,7 +14,7 @@
 // A row is {FIELD(...), its type and range, .initial = its default unless that is 0, .help = "..."}.
 #define FIELD(attrs_type, field) .name = #field, .offset = offsetof(attrs_type, field)
 
-#define LAST_INDEX(type, ...) (sizeof((type[]){__VA_ARGS__}) / sizeof(type) - 1)
+#define LAST_INDEX(type, ...) ((double)sizeof((type[]){__VA_ARGS__}) / sizeof(type) - 1)
 #define RANGE(kind, low, high, words) .type = CROPLET_ATTR_##kind, .least = (low), .most = (high), .range = (words)
 #define FLAG RANGE(FLAG, 0, 1, NULL)
 #define FINITE(kind) RANGE(kind, -FLT_MAX, FLT_MAX, "finite")

@@ -2,13 +2,13 @@
 
 TestSuite(attrs, .init = set_up, .fini = tear_down);
 
-#define EACH_TABLE(table)                                                       \
-  for (size_t index = 0; croplet_attr_table_at(index); index++)                 \
-    for (const croplet_attr_table *table = croplet_attr_table_at(index); table; \
-         table = NULL) /* NOLINT(bugprone-macro-parentheses) */
-#define EACH_ROW(attr, table)                                                           \
-  for (const croplet_attr *attr = (table)->rows; attr < (table)->rows + (table)->count; \
-       attr++) /* NOLINT(bugprone-macro-parentheses) */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name the variables
+#define EACH_TABLE(table)                                       \
+  for (size_t index = 0; croplet_attr_table_at(index); index++) \
+    for (const croplet_attr_table *table = croplet_attr_table_at(index); table; table = NULL)
+#define EACH_ROW(attr, table) \
+  for (const croplet_attr *attr = (table)->rows; attr < (table)->rows + (table)->count; attr++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef union {
   croplet_tile_attrs tile;
