@@ -36,7 +36,7 @@ def library_path() -> str:
 def _check_resize(op_type: str, attributes: dict[str, Any], limits: Limits) -> None:
     size, fraction = attributes.pop("size", None), attributes.pop("center_fraction", None)
     dtype = _RESIZE_DTYPES[op_type]
-    images, _ = _native.decode_crop_resize((), size, None, ({"dtype": dtype}, attributes), 1, limits)
+    images, *_ = _native.decode_crop_resize((), size, None, ({"dtype": dtype}, attributes), 1, limits)
     if images.dtype != dtype:
         raise InvalidArgumentError(f"{op_type} gives {dtype}, not {images.dtype}; see {', '.join(_RESIZE_DTYPES)}")
     if fraction is not None:
