@@ -2,6 +2,7 @@
 #ifndef CROPLET_CORE_COMMON_H
 #define CROPLET_CORE_COMMON_H
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 

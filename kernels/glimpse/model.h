@@ -19,6 +19,8 @@ CROPLET_INLINE void include_in(range *r, float low, float high) {
   r->high = CROPLET_MAX(high, r->high);
 }
 
+// A model has four tables. Each runs on for a vector, so that one can be loaded from any place in the period.
+_Static_assert((int)VEC_F32 <= CROPLET_MAX_VECTOR_FLOATS, "a vector fits in the end of a table");
 CROPLET_INLINE size_t model_floats(size_t period) { return 4 * (period + CROPLET_MAX_VECTOR_FLOATS); }
 
 CROPLET_INLINE croplet_noise_model model_at(float *tables, croplet_noise kind, size_t period) {

@@ -11,7 +11,7 @@
 enum { BLOCK_ELEMENTS = 2048, LEAST_BLOCK_LINES = 8 };
 
 // Memory is fetched in order, this far beyond the next block's start, which hides its latency.
-enum { PREFETCH_BYTES = 4096, CACHE_LINE_BYTES = 64 };
+enum { PREFETCH_BYTES = 4096 };
 
 // The arrays run to whole vectors. Columns past `count` gather whatever follows, and are never used.
 typedef struct {
@@ -83,7 +83,7 @@ CROPLET_INLINE void add_pair(totals *t, vf32 a, vf32 b) {
 
 // Asks for the next `bytes` at *address. That may lie past the image, where the batch's next image usually is.
 CROPLET_INLINE void prefetch(uintptr_t *address, size_t bytes) {
-  for (size_t i = 0; i < bytes; i += CACHE_LINE_BYTES)
+  for (size_t i = 0; i < bytes; i += CROPLET_ALIGNMENT)
     __builtin_prefetch((const void *)(*address + i));  // NOLINT(performance-no-int-to-ptr)
   *address += bytes;
 }
@@ -124,11 +124,13 @@ static void gather(const croplet_raster *image, const uint8_t *pixels, size_t fi
 
 CROPLET_INLINE void add_image(const columns *c, const croplet_raster *image, const uint8_t *pixels, size_t size) {
   size_t total = image->height * image->width * image->channels, done = 0;
-  // Lines are read as whole vectors, which must not pass the image's end.
-  size_t lines_left = (total - CROPLET_MIN(c->padded_count - c->count, total)) / c->count;
+  // A line is read as whole vectors, so up to `overread` elements after it are read too. Lines for which those would
+  // pass the image's end are left to the second loop, which copies them.
+  size_t overread = c->padded_count - c->count, lines_left = (total - CROPLET_MIN(overread, total)) / c->count;
   bool packed = image->row_stride == image->row_bytes;
   while (lines_left) {
     size_t lines = CROPLET_MIN(lines_left, c->block_lines);
+    assert(done + lines * c->count + overread <= (packed ? total : done + c->block_lines * c->padded_count));
     if (!packed) gather(image, pixels, done, lines * c->count, c->spare);
     add_block(c, packed ? pixels + done * size : c->spare, lines, size);
     done += lines * c->count;

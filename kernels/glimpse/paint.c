@@ -22,19 +22,23 @@ static __attribute__((noinline)) void draw(croplet_noise kind, uint64_t key, siz
 }
 
 CROPLET_INLINE void draw_more(noise *n) {
+  // The last vector of padding may start at the last number that is needed.
   size_t count = CROPLET_MIN(n->total - n->used + VEC_F32 - 1, RANDOM_AT_ONCE);
   draw(n->model.kind, n->key, n->used, count, n->numbers);
   n->first = n->used;
   n->drawn = n->used + count;
 }
 
-// These pad `bytes` from the start of a pixel. Whole vectors may run on as far as `room`, which is yet to be written.
+// These pad `bytes` from the start of a pixel. They store whole vectors, which may run past those bytes. That is
+// harmless within the `room` bytes at `to`, since the glimpse is painted in order and the rest of them are yet to be
+// written.
 
 CROPLET_INLINE void pad_with_noise(noise *n, uint8_t *to, size_t bytes, size_t room, size_t element_size) {
   const croplet_noise_model *model = &n->model;
   size_t step = VEC_F32 * element_size, end = n->used + bytes / element_size;
   for (size_t i = 0, phase = 0; i < bytes; i += step, n->used += VEC_F32) {
     if (CROPLET_UNLIKELY(n->used + VEC_F32 > n->drawn)) draw_more(n);
+    assert(n->used + VEC_F32 <= n->first + RANDOM_AT_ONCE && phase < model->period);
     vf32 v = vec_load_f32(model->centre + phase) +
              vec_load_f32(model->scale + phase) * vec_load_f32(n->numbers + (n->used - n->first));
     v = vec_min_f32(vec_load_f32(model->high + phase), vec_max_f32(vec_load_f32(model->low + phase), v));
@@ -63,6 +67,7 @@ CROPLET_INLINE void pad_with_zeros(uint8_t *to, size_t bytes, size_t room) {
 typedef enum { ZEROS, BYTE_NOISE, FLOAT_NOISE } padding;
 
 CROPLET_INLINE void pad(padding kind, noise *n, uint8_t *to, size_t bytes, size_t room) {
+  assert(bytes <= room);
   if (!bytes) return;
   if (kind == ZEROS)
     pad_with_zeros(to, bytes, room);

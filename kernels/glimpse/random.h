@@ -6,8 +6,9 @@
 #include "simd/float.h"
 
 enum { RANDOM_AT_ONCE = 256 };
+_Static_assert(RANDOM_AT_ONCE % VEC_F32 == 0, "rounding a count up stays within RANDOM_AT_ONCE");
 
-// These write `count` numbers, rounded up to whole vectors and at most RANDOM_AT_ONCE.
+// These write `count` numbers, rounded up to whole vectors. `count` is at most RANDOM_AT_ONCE.
 
 // From place `first` on: odd multiples of 2^-23 between -1 and 1. The hash is Chris Wellons's lowbias32 (public
 // domain), with half of the key added midway so that no key's stream is a shift of another's.

@@ -21,6 +21,7 @@ static void range_of_floats(range *r, const float *run, size_t count) {
   }
   // Reading an element twice does no harm, so the last part, and the last vector of each, overlap the one before.
   size_t part = CROPLET_CEIL_DIV(count, STREAMS);
+  assert(part >= VEC_F32);
   const float *parts[STREAMS];
   vf32 low[STREAMS], high[STREAMS];
   for (size_t j = 0; j < STREAMS; j++) {

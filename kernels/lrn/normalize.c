@@ -42,6 +42,7 @@ CROPLET_INLINE const float *block_at(operand from, size_t element, bool near_end
   size_t offset = element - from.begin;
   if (near_end && (offset >= from.length || from.length - offset < BLOCK))
     return clip_block(from.values, from.length, offset, spare);
+  assert(offset < from.length && BLOCK <= from.length - offset);
   return from.values + offset;
 }
 
@@ -123,6 +124,7 @@ CROPLET_INLINE void run_block(const croplet_lrn_plan *plan, walk *w, operand fro
   if (how != STORE_SUMS)
     finish_block(plan, how, block_at((operand){plan->x, 0, plan->length}, element, near_end, spare), values,
                  out_of_range);
+  assert(near_end || room >= BLOCK);
   float *whole = near_end && room < BLOCK ? spare : to;
   CROPLET_UNROLL
   for (int v = 0; v < VECTORS; v++) vec_store_f32(whole + v * VEC_F32, values[v]);

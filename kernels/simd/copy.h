@@ -19,6 +19,7 @@ CROPLET_INLINE void vec_copy_pair(uint8_t *to, const uint8_t *from) {
 // memcpy for at least one byte, inline for runs so short that the call would be much of the cost.
 CROPLET_INLINE void vec_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
   enum { PAIR = 2 * VEC_BYTES, LIBRARY_BYTES = 128 * VEC_BYTES };
+  assert(bytes > 0);
   if (bytes > PAIR) {
     if (bytes >= LIBRARY_BYTES) {
       memcpy(to, from, bytes);

@@ -2,7 +2,10 @@
 #include "simd/copy.h"
 #include "tile/tile.h"
 
-enum { CELL_BYTES = 16, SOURCE_BYTES = 4096 };
+enum {
+  CELL_BYTES = VEC_BYTES / VEC_CELLS,  // what vec_load_reordered reads
+  CACHED_BYTES = 4096,                 // a pattern this long is copied from the first-level cache
+};
 
 // The innermost two axes: each row of the input is written `times` times in succession.
 typedef struct {
@@ -33,19 +36,21 @@ static void plan_shuffle(task *self) {
 // Given the first `bytes` at `to`, repeats them up to `total`, in copies that double while they stay in the cache.
 static void replicate(uint8_t *to, size_t bytes, size_t total) {
   for (size_t done = bytes; done < total;) {
-    if (bytes < SOURCE_BYTES) bytes = done;
+    if (bytes < CACHED_BYTES) bytes = done;
     size_t piece = CROPLET_MIN(bytes, total - done);
     vec_copy(to + done, to, piece);
     done += piece;
   }
 }
 
-// Vectors may run past these rows' output, into bytes of the task that are yet to be written. Returns the number of
-// rows done, which leaves out any that are too near the end of the input or of the task for that.
+// Each step loads a whole cell, however few bytes its rows have. Its last store starts within its own output, and so
+// runs less than a vector past it, into bytes of the task that are yet to be written. Returns the number of rows done,
+// which leaves out any that are too near the end of the input or of the task for that.
 static size_t shuffle_rows(const task *self, size_t rows, const uint8_t *from, uint8_t *to) {
   size_t group = self->group, input_step = group * self->row_bytes, output_step = input_step * self->times;
   size_t store_step = self->store_step, row = 0;
   size_t input_left = (size_t)(self->input_end - from), output_left = (size_t)(self->output_end - to);
+  assert(from <= self->input_end && to <= self->output_end && input_step <= CELL_BYTES && store_step <= VEC_BYTES);
   vu8 order = self->order;
   for (; row < rows && input_left >= CELL_BYTES && output_left >= output_step + VEC_BYTES; row += group) {
     vu8 spread = vec_load_reordered(from, order);

@@ -39,7 +39,7 @@ bool croplet_huffman_spec_is_valid(const croplet_huffman_spec *spec, bool is_dc)
 // `spec` must be valid.
 void croplet_derive_huffman_code(const croplet_huffman_spec *spec, croplet_huffman_code *code);
 
-// At least CROPLET_PEEKED_BITS from `bit` on, left-justified.
+// At least CROPLET_PEEKED_BITS from `bit` on, left-justified. It reads the eight bytes from that bit's own.
 CROPLET_INLINE uint64_t croplet_peek_bits(const uint8_t *bytes, size_t bit) {
   uint64_t word;
   memcpy(&word, bytes + bit / 8, sizeof word);
@@ -74,7 +74,7 @@ CROPLET_INLINE bool croplet_ends_block(unsigned ac_symbol) {
   return !(ac_symbol & 15) && ac_symbol != CROPLET_SIXTEEN_ZEROS;
 }
 
-// From zigzag to row-major order. The 16 extra entries send a run past the end to coefficient 63.
-extern const uint8_t croplet_natural_order[64 + 16];
+// From zigzag to row-major order.
+extern const uint8_t croplet_natural_order[64];
 
 #endif

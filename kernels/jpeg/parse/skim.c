@@ -9,7 +9,7 @@ typedef struct {
   bool crosses_markers;
   uint64_t word;  // left-justified
   unsigned count;
-  uint8_t chunk[CHUNK_BYTES + CROPLET_ALIGNMENT];
+  uint8_t chunk[CHUNK_BYTES + CROPLET_UNSTUFF_OVERWRITE];
 } bit_reader;
 
 // False at the end of the data.

@@ -12,7 +12,7 @@ CROPLET_INLINE croplet_marker read_escape(const uint8_t *at, const uint8_t *end,
   return at < end ? (croplet_marker){*at, at + 1} : (croplet_marker){CROPLET_NO_MARKER, end};
 }
 
-// Where an FF is followed by anything but a stuffed zero.
+// Where an FF is followed by anything but a stuffed zero. It reads a vector and one byte more.
 CROPLET_INLINE vi8 marker_starts(const uint8_t *at) { return (vec_load(at) == 0xFF) & ~(vec_load(at + 1) == 0); }
 
 croplet_marker CROPLET_THIS_ISA(croplet_find_marker)(const uint8_t *from, const uint8_t *end) {
@@ -55,9 +55,9 @@ typedef struct {
   uint8_t *out, *full;
 } copier;
 
-CROPLET_INLINE bool has_room_for_vectors(const copier *c) {
-  return c->end - c->at > 2 * VEC_BYTES && c->full - c->out > VEC_BYTES;
-}
+// copy_without_zeros loads a vector from after each zero, and stores it where the zero was. The last such zero is taken
+// to lie just after the first vector.
+enum { STEP_READS = VEC_BYTES + 1 + VEC_BYTES, STEP_WRITES = VEC_BYTES + VEC_BYTES };
 
 // Copies a vector's bytes but for the one after each of `ffs`, and returns how many that leaves.
 CROPLET_INLINE size_t copy_without_zeros(uint8_t *to, const uint8_t *from, uint64_t ffs) {
@@ -80,9 +80,10 @@ CROPLET_INLINE size_t copy_without_zeros(uint8_t *to, const uint8_t *from, uint6
 #endif
 }
 
-// Goes on while each FF has its stuffed zero in the same vector.
+// The fast loop. It goes on while there is room, and while each FF has its stuffed zero in the same vector.
 CROPLET_INLINE void copy_vectors(copier *c) {
-  for (; has_room_for_vectors(c); c->at += VEC_BYTES) {
+  for (; c->end - c->at >= STEP_READS && c->full - c->out > VEC_BYTES; c->at += VEC_BYTES) {
+    assert(STEP_WRITES <= c->full - c->out + CROPLET_UNSTUFF_OVERWRITE);
     croplet_prefetch(c->at, PREFETCHED_BYTES);
     vu8 bytes = vec_load(c->at);
     uint64_t ffs = vec_byte_mask(bytes == 0xFF), before_zeros = vec_byte_mask(bytes == 0) >> 1;
@@ -95,6 +96,7 @@ CROPLET_INLINE void copy_vectors(copier *c) {
 CROPLET_INLINE void copy_plain_bytes(copier *c) {
   size_t most = (size_t)CROPLET_MIN(c->end - c->at, c->full - c->out), count = 0;
   if (c->end - c->at >= VEC_BYTES) {
+    assert(VEC_BYTES <= c->full - c->out + CROPLET_UNSTUFF_OVERWRITE);
     vec_store(c->out, vec_load(c->at));
     uint64_t ffs = vec_byte_mask(vec_load(c->at) == 0xFF);
     count = ffs ? (size_t)__builtin_ctzll(ffs) : VEC_BYTES;

@@ -13,10 +13,15 @@ typedef struct {
 typedef croplet_marker croplet_find_marker_fn(const uint8_t *from, const uint8_t *end);
 CROPLET_PER_ISA(croplet_find_marker_fn, croplet_find_marker);
 
-enum { CROPLET_COUNTED_BYTES = 63 * CROPLET_ALIGNMENT };
+enum {
+  // The most cache lines whose markers can be counted in bytes, one counter to each element of a 16-byte vector.
+  CROPLET_COUNTED_BYTES = UINT8_MAX / (CROPLET_ALIGNMENT / 16) * CROPLET_ALIGNMENT,
+  // Unstuffing stores whole vectors, so it can write up to one vector past the bytes that are wanted.
+  CROPLET_UNSTUFF_OVERWRITE = CROPLET_ALIGNMENT,
+};
 
-// How many restart markers start in the CROPLET_COUNTED_BYTES at `from`; -1 if another marker or a fill byte does. It
-// reads one byte more.
+// How many restart markers start in the CROPLET_COUNTED_BYTES at `from`; -1 if another marker or a fill byte does. The
+// byte after those must be readable too, since it holds the code of a marker that starts in the last of them.
 typedef int croplet_count_restarts_fn(const uint8_t *from);
 CROPLET_PER_ISA(croplet_count_restarts_fn, croplet_count_restarts);
 
@@ -26,8 +31,8 @@ typedef struct {
   int marker;
 } croplet_stuffed_reader;
 
-// Copies data bytes until there are `wanted`, or the reader stops, and returns their number. It may write up to
-// CROPLET_ALIGNMENT bytes of rubbish after them.
+// Copies data bytes until there are `wanted`, or the reader stops, and returns their number. `to` needs room for
+// `wanted` + CROPLET_UNSTUFF_OVERWRITE bytes, and those after the copied ones may be left as rubbish.
 typedef size_t croplet_unstuff_fn(croplet_stuffed_reader *reader, uint8_t *to, size_t wanted);
 CROPLET_PER_ISA(croplet_unstuff_fn, croplet_unstuff);
 

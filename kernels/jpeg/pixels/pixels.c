@@ -7,6 +7,7 @@
 #include "jpeg/pixels/upsample.h"
 
 enum {
+  BLOCK_SIDE = 8,
   STRIP_BLOCKS = 512,           // enough to pay for bringing a component's tables back into the cache
   MIN_THREAD_BLOCKS = 6 << 10,  // about ten times what waking a thread costs
   SHARES_PER_THREAD = 8,
@@ -61,6 +62,7 @@ static void read_strip(const renderer *stage, plane_reader *self) {
   int blocks = rows * croplet_length(self->cursor.columns);
   for (int done = 0; done < blocks; done += CROPLET_BLOCKS_AT_ONCE) {
     int count = CROPLET_MIN(blocks - done, CROPLET_BLOCKS_AT_ONCE);
+    assert((size_t)(done + CROPLET_ROUND_UP(count, CROPLET_GROUP_BLOCKS)) * (size_t)size <= self->stride);
     CROPLET_SELECT(stage->isa, croplet_load_blocks)(&self->cursor, count, size == 1, stage->groups);
     CROPLET_SELECT(stage->isa, croplet_idct)
     (&self->transform, stage->groups, count, self->strip + done * size, self->stride);
@@ -88,6 +90,9 @@ static const uint8_t *read_row(const renderer *stage, plane_reader *self, int ro
   return self->upsampled;
 }
 
+// Every line is followed by CROPLET_LINE_MARGIN bytes, which also serve as the margin before the next line. The stage
+// that runs furthest past a line's end is the inverse DCT, which finishes its last group of blocks.
+_Static_assert((CROPLET_GROUP_BLOCKS - 1) * BLOCK_SIDE <= CROPLET_LINE_MARGIN, "the inverse DCT stays in the margin");
 static size_t padded(size_t bytes) { return croplet_staggered(bytes + CROPLET_LINE_MARGIN); }
 
 static void start_reader(plane_reader *self, croplet_isa isa, const rendering *job, int component, croplet_range rows) {
@@ -111,12 +116,14 @@ static void start_reader(plane_reader *self, croplet_isa isa, const rendering *j
 
 // False, with the failure in `ctx`, if there is no memory.
 static bool lay_out(croplet_context *ctx, renderer *stage, const croplet_plan *plan) {
+  // Groups must be aligned to their own size, so there is room for one more to slide them in.
   const size_t group_bytes = sizeof *stage->groups, group_count = CROPLET_BLOCKS_AT_ONCE / CROPLET_GROUP_BLOCKS;
   uint8_t *groups = croplet_scratch_cache(ctx, CROPLET_SCRATCH_BLOCK_GROUPS, (group_count + 1) * group_bytes);
   if (!groups) return false;
   stage->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
 
-  size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * 8);
+  // A line of samples is made of whole blocks, which can reach a block's side beyond each end of the window.
+  size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * BLOCK_SIDE);
   stage->unturned_stride = plan->orientation == 1 ? 0 : padded(width * (size_t)plan->channels);
   size_t bytes = line_bytes + CROPLET_TURNED_ROWS * stage->unturned_stride;
   for (int c = 0; c < plan->plane_count; c++)
@@ -127,6 +134,7 @@ static bool lay_out(croplet_context *ctx, renderer *stage, const croplet_plan *p
   uint8_t *scratch_line = memory;
   memory += line_bytes;
   for (plane_reader *reader = stage->readers; reader < stage->readers + plan->plane_count; reader++) {
+    assert(reader->width + CROPLET_LINE_MARGIN <= line_bytes);
     reader->upsampling.scratch = scratch_line;
     reader->upsampling.out = memory;
     reader->line_above = memory += line_bytes;
