@@ -5,8 +5,7 @@
 #include "core/context.h"
 
 static croplet_status check(croplet_context *ctx, const croplet_attr_table *table, const void *attrs) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
+  CROPLET_TRY(croplet_begin_call(ctx));
   return ctx->status = croplet_check_attrs(table, attrs, ctx->message);
 }
 
@@ -40,12 +39,10 @@ PARSER(croplet_parse_lrn_engine, croplet_lrn_engine *, croplet_lrn_table(), "eng
 
 croplet_status croplet_lrn_attrs_from_tensorflow(croplet_context *ctx, int64_t depth_radius, float bias, float alpha,
                                                  float beta, croplet_lrn_attrs *attrs) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  if (!attrs) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "attrs is null");
+  CROPLET_TRY(croplet_begin_call(ctx));
+  CROPLET_REFUSE_NULL(ctx, attrs);
   if (depth_radius < 0 || depth_radius > INT32_MAX / 2)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "depth_radius must be from 0 to %d, not %" PRId64, INT32_MAX / 2,
-                        depth_radius);
+    return CROPLET_REFUSE(ctx, "depth_radius must be from 0 to %d, not %" PRId64, INT32_MAX / 2, depth_radius);
   attrs->local_size = 2 * (int32_t)depth_radius + 1;
   attrs->alpha = (float)((double)alpha * attrs->local_size);
   attrs->beta = beta;

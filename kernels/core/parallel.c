@@ -27,9 +27,8 @@ void croplet_release_workers(croplet_context *ctx) {
 }
 
 croplet_status croplet_context_set_pool(croplet_context *ctx, croplet_pool_run *run, void *pool, int threads) {
-  if (!ctx) return CROPLET_INVALID_ARGUMENT;
-  croplet_begin_call(ctx);
-  if (threads < 0) return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "threads must be 0 or more, not %d", threads);
+  CROPLET_TRY(croplet_begin_call(ctx));
+  if (threads < 0) return CROPLET_REFUSE(ctx, "threads must be 0 or more, not %d", threads);
   if (!threads) threads = croplet_team_default_size();
   threads = CROPLET_MIN(threads, MAX_THREADS);
   // The team and the workers outlive a change of `threads`, which an adapter makes for every call. Without memory for
@@ -146,8 +145,7 @@ static croplet_status run_item(croplet_context *worker, size_t index, void *argu
 
 croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, int threads, croplet_batch batch,
                                  croplet_task *task, void *argument) {
-  if (!batch.items && batch.count)
-    return croplet_fail(ctx, CROPLET_INVALID_ARGUMENT, "items is null, but count is %zu", batch.count);
+  if (!batch.items && batch.count) return CROPLET_REFUSE(ctx, "items is null, but count is %zu", batch.count);
   if (checked != CROPLET_OK) {
     for (size_t i = 0; i < batch.count; i++) record_outcome(&batch, i, ctx);
     return croplet_end_call(ctx, checked);
@@ -160,6 +158,5 @@ croplet_status croplet_run_batch(croplet_context *ctx, croplet_status checked, i
     if (status != CROPLET_OK)
       return croplet_fail(ctx, status, "item %zu: %s", i, field_of(&batch, i, batch.message_offset));
   }
-  croplet_begin_call(ctx);
-  return CROPLET_OK;
+  return croplet_begin_call(ctx);
 }

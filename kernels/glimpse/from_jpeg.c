@@ -106,14 +106,6 @@ static croplet_status decode_apart(croplet_context *ctx, job *self, double pixel
   return croplet_parallel_for(ctx, threads_for(pixels, 128 << 10), self->call.count, decode_glimpse, self);
 }
 
-static croplet_status open_and_decode_apart(croplet_context *ctx, job *self, double pixels) {
-  croplet_opened_jpeg *opened;
-  CROPLET_TRY(croplet_open_source(ctx, &self->source, &opened));
-  croplet_status status = decode_apart(ctx, self, pixels);
-  croplet_close_jpeg(opened);
-  return status;
-}
-
 // One window is decoded for all the glimpses.
 
 typedef struct {
@@ -188,8 +180,11 @@ static croplet_status run(croplet_context *ctx, job *self) {
     croplet_status status = decode_shared(ctx, self, covered.box, &box);
     if (!fault_could_matter(self, status, &box)) return status == CROPLET_OK ? paint_all(ctx, &box) : status;
   }
-  if (time_if_opened < covered.apart.time) return open_and_decode_apart(ctx, self, made);
-  return decode_apart(ctx, self, made_and_read);
+  croplet_opened_jpeg *opened = NULL;
+  if (time_if_opened < covered.apart.time) CROPLET_TRY(croplet_open_source(ctx, &self->source, &opened));
+  croplet_status status = decode_apart(ctx, self, opened ? made : made_and_read);
+  croplet_close_jpeg(opened);
+  return status;
 }
 
 static croplet_status extract(croplet_context *ctx, croplet_glimpse_version version, const croplet_glimpse_jpeg *jpeg,

@@ -36,18 +36,12 @@ int croplet_count_exact_rows(const croplet_faults *faults, const croplet_plan *p
 }
 
 const char *croplet_describe_damage(croplet_fault damage) {
-  switch (damage) {
-    case CROPLET_FAULT_BAD_CODE:
-      return "a code is in no table";
-    case CROPLET_FAULT_EARLY_MARKER:
-      return "a marker ends a scan early";
-    case CROPLET_FAULT_RESTART:
-      return "a restart marker is missing, early or out of order";
-    case CROPLET_FAULT_SURPLUS:
-      return "there are surplus MCUs, as when a piece of the file is repeated";
-    case CROPLET_FAULT_MISSING_SCAN:
-      return "the end marker comes before every component has had a scan";
-    default:
-      return "a segment between scans is invalid";
-  }
+  static const char *const descriptions[] = {
+      [CROPLET_FAULT_BAD_CODE] = "a code is in no table",
+      [CROPLET_FAULT_EARLY_MARKER] = "a marker ends a scan early",
+      [CROPLET_FAULT_RESTART] = "a restart marker is missing, early or out of order",
+      [CROPLET_FAULT_SURPLUS] = "there are surplus MCUs, as when a piece of the file is repeated",
+      [CROPLET_FAULT_MISSING_SCAN] = "the end marker comes before every component has had a scan",
+      [CROPLET_FAULT_BAD_SEGMENT] = "a segment between scans is invalid"};
+  return descriptions[damage];
 }

@@ -43,6 +43,7 @@ void croplet_spoil_scan(croplet_faults *faults, const croplet_plan *plan, const 
 // The leading rows of the output, after any turning, that no fault touches.
 int croplet_count_exact_rows(const croplet_faults *faults, const croplet_plan *plan);
 
+// For any fault but a cut.
 const char *croplet_describe_damage(croplet_fault damage);
 
 #endif

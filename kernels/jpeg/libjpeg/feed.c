@@ -1,10 +1,5 @@
 #include "jpeg/libjpeg/feed.h"
 
-void croplet_start_feed(croplet_feed *feed, croplet_context *ctx, const croplet_jpeg_header *header,
-                        const croplet_plan *plan, croplet_scan_survey survey, croplet_faults *faults) {
-  *feed = (croplet_feed){.ctx = ctx, .header = *header, .plan = plan, .faults = faults, .survey = survey};
-}
-
 static int first_mcu_of(const croplet_feed *self, int interval) {
   return interval * self->header.scan.restart_interval;
 }
@@ -13,13 +8,13 @@ bool croplet_feed_is_in_needed_interval(const croplet_feed *feed) {
   return croplet_length(feed->needed.mcus) && feed->needed.mcus.first == first_mcu_of(feed, feed->number);
 }
 
-static croplet_portion end_feed(croplet_feed *self, croplet_fault fault) {
+static croplet_bytes end_feed(croplet_feed *self, croplet_fault fault) {
   self->ending = fault;
   self->next = CROPLET_FEED_OVER;
-  return (croplet_portion){0};
+  return (croplet_bytes){0};
 }
 
-static croplet_portion end_feed_at(croplet_feed *self, int mcu, croplet_fault fault) {
+static croplet_bytes end_feed_at(croplet_feed *self, int mcu, croplet_fault fault) {
   croplet_spoil_scan(self->faults, self->plan, &self->header.scan, mcu, fault);
   return end_feed(self, fault);
 }
@@ -29,12 +24,12 @@ void croplet_report_to_feed(croplet_feed *feed, int mcu, croplet_fault fault) {
   if (mcu < mcus.end) end_feed_at(feed, CROPLET_MAX(mcu, mcus.first), fault);
 }
 
-static croplet_portion portion_between(const uint8_t *from, const uint8_t *to) {
-  return (croplet_portion){from, (size_t)(to - from)};
+static croplet_bytes portion_between(const uint8_t *from, const uint8_t *to) {
+  return (croplet_bytes){from, (size_t)(to - from)};
 }
 
 // Returns the segments from `from` up to the scan's data.
-static croplet_portion start_scan(croplet_feed *self, const uint8_t *from) {
+static croplet_bytes start_scan(croplet_feed *self, const uint8_t *from) {
   const croplet_scan *scan = &self->header.scan;
   croplet_rect mcus = croplet_mcus_to_decode(&self->survey, self->plan, scan);
   self->intervals = croplet_start_intervals(&self->header, self->ctx->isa, mcus);
@@ -57,27 +52,27 @@ static croplet_fault find_early_end(croplet_feed *self, croplet_marker closing) 
   return croplet_has_one_scan(&self->header) && has_more_than_an_end ? CROPLET_FAULT_EARLY_MARKER : fault;
 }
 
-static croplet_portion feed_data(croplet_feed *self) {
+static croplet_bytes feed_data(croplet_feed *self) {
   bool wants_another = self->number < 0 || croplet_feed_is_in_needed_interval(self);
   self->number++;
   self->next = CROPLET_FEED_MARKER;
   if (wants_another && !croplet_next_interval(&self->intervals, &self->needed)) self->needed = (croplet_interval){0};
   if (self->needed.fault) return end_feed_at(self, self->needed.mcus.first, self->needed.fault);
-  if (!croplet_feed_is_in_needed_interval(self)) return (croplet_portion){0};
+  if (!croplet_feed_is_in_needed_interval(self)) return (croplet_bytes){0};
   croplet_marker closing = croplet_find_closing_marker(&self->intervals);
   self->early_end = find_early_end(self, closing);
   return portion_between(self->needed.data.at, closing.code == CROPLET_NO_MARKER ? closing.after : closing.after - 2);
 }
 
 // Without an end marker, nothing shows that the last MCU has all its bytes.
-static croplet_portion end_feed_with_cut(croplet_feed *self, const croplet_scan *scan) {
+static croplet_bytes end_feed_with_cut(croplet_feed *self, const croplet_scan *scan) {
   croplet_spoil_scan(self->faults, self->plan, scan, scan->mcu_rows * scan->mcu_columns - 1, CROPLET_FAULT_CUT);
   return end_feed(self, CROPLET_FAULT_CUT);
 }
 
 // The marker that ends a scan goes without its segment. The decoder may then still be some MCUs from the end, and what
 // it reports there must be matched with this scan and not with the next.
-static croplet_portion feed_marker(croplet_feed *self) {
+static croplet_bytes feed_marker(croplet_feed *self) {
   bool ends_scan = self->number == self->intervals.last;
   int code = ends_scan ? croplet_find_scan_end(&self->intervals).code : CROPLET_RST0 + self->number % 8;
   if (code == CROPLET_NO_MARKER) return end_feed_with_cut(self, &self->header.scan);
@@ -85,10 +80,10 @@ static croplet_portion feed_marker(croplet_feed *self) {
   self->early_end = CROPLET_NO_FAULT;
   self->marker[0] = 0xFF;
   self->marker[1] = (uint8_t)code;
-  return (croplet_portion){self->marker, sizeof self->marker};
+  return (croplet_bytes){self->marker, sizeof self->marker};
 }
 
-static croplet_portion feed_segments(croplet_feed *self) {
+static croplet_bytes feed_segments(croplet_feed *self) {
   croplet_scan finished = self->header.scan;
   croplet_marker end = croplet_find_scan_end(&self->intervals);
   croplet_fault fault = croplet_go_to_next_scan(self->ctx, &self->header, end);
@@ -96,8 +91,8 @@ static croplet_portion feed_segments(croplet_feed *self) {
   return fault || !self->header.scan.data ? end_feed(self, fault) : start_scan(self, end.after);
 }
 
-croplet_portion croplet_next_portion(croplet_feed *feed) {
-  croplet_portion portion = {0};
+croplet_bytes croplet_next_portion(croplet_feed *feed) {
+  croplet_bytes portion = {0};
   if (feed->next == CROPLET_FEED_HEADERS) return start_scan(feed, feed->header.bytes);
   if (feed->next == CROPLET_FEED_SEGMENTS) return feed_segments(feed);
   if (feed->next == CROPLET_FEED_DATA) {

@@ -9,6 +9,7 @@
 #include "jpeg/parse/intervals.h"
 #include "jpeg/scans.h"
 
+// To start a feed, set its first five fields and leave the rest zero.
 typedef struct {
   croplet_context *ctx;
   croplet_jpeg_header header;  // at the scan that is being fed
@@ -26,21 +27,13 @@ typedef struct {
   croplet_fault ending;  // the fault that ended the feed, if one did
 } croplet_feed;
 
-void croplet_start_feed(croplet_feed *feed, croplet_context *ctx, const croplet_jpeg_header *header,
-                        const croplet_plan *plan, croplet_scan_survey survey, croplet_faults *faults);
-
 // Whether the decoder is in an interval that the window needs, where a fault may count.
 bool croplet_feed_is_in_needed_interval(const croplet_feed *feed);
 
 // Takes a fault that the decoder met in such an interval, at MCU number `mcu` or later. If it counts, the feed ends.
 void croplet_report_to_feed(croplet_feed *feed, int mcu, croplet_fault fault);
 
-typedef struct {
-  const uint8_t *bytes;
-  size_t size;
-} croplet_portion;
-
 // Empty once the feed has ended. If `early_end` is set, report that first.
-croplet_portion croplet_next_portion(croplet_feed *feed);
+croplet_bytes croplet_next_portion(croplet_feed *feed);
 
 #endif

@@ -15,17 +15,18 @@
 enum { MAX_SAMPLING = 4 };
 
 typedef enum {
-  FINISHED = 1,    // with the file, the window or the feed
+  FINISHED,        // with the file, the window or the feed
   REFUSED_BYTES,   // a fatal error that the file is to blame for
-  LIBRARY_FAILED,  // any other
+  LIBJPEG_FAILED,  // any other
   MISREAD_FRAME,
 } stop_reason;
 
 typedef struct {
   struct jpeg_decompress_struct jpeg;  // first, so that callbacks can find the rest
   struct jpeg_error_mgr errors;
-  struct jpeg_source_mgr source;
-  jmp_buf stop;
+  struct jpeg_source_mgr input;
+  jmp_buf exit;
+  stop_reason why;  // set on the way to `exit`
 
   const croplet_jpeg_header *header;
   const croplet_plan *plan;
@@ -39,6 +40,12 @@ typedef struct {
   bool reached_data, ran_out, cut_is_placed;
 } session;
 
+// Leaves libjpeg-turbo from within one of its callbacks.
+static _Noreturn void stop(session *self, stop_reason why) {
+  self->why = why;
+  longjmp(self->exit, 1);
+}
+
 static int padded_columns(const croplet_component *component) {
   return CROPLET_ROUND_UP(component->block_columns, component->h);
 }
@@ -50,8 +57,7 @@ static jvirt_barray_ptr request_array(j_common_ptr common, int pool, boolean zer
   const croplet_frame *frame = &self->header->frame;
   int c = self->arrays_requested++;
   // The rows were sized from croplet's reading of the headers, and must fit libjpeg-turbo's.
-  if (c >= frame->component_count || (int)columns != padded_columns(&frame->components[c]))
-    longjmp(self->stop, MISREAD_FRAME);
+  if (c >= frame->component_count || (int)columns != padded_columns(&frame->components[c])) stop(self, MISREAD_FRAME);
   return (jvirt_barray_ptr)&self->coefficients->components[c];
 }
 
@@ -59,11 +65,10 @@ static JBLOCKARRAY access_array(j_common_ptr common, jvirt_barray_ptr array, JDI
                                 boolean writable) {
   (void)writable;
   session *self = (session *)common;
-  if (self->arrays_requested != self->header->frame.component_count) longjmp(self->stop, MISREAD_FRAME);
+  if (self->arrays_requested != self->header->frame.component_count) stop(self, MISREAD_FRAME);
   self->reached_data = true;
-  if (croplet_has_one_scan(self->header) && (int)self->jpeg.input_iMCU_row >= self->end_mcu_row)
-    longjmp(self->stop, FINISHED);
-  if ((uint64_t)self->jpeg.input_scan_number > self->max_scans) longjmp(self->stop, REFUSED_BYTES);
+  if (croplet_has_one_scan(self->header) && (int)self->jpeg.input_iMCU_row >= self->end_mcu_row) stop(self, FINISHED);
+  if ((uint64_t)self->jpeg.input_scan_number > self->max_scans) stop(self, REFUSED_BYTES);
   const croplet_component_blocks *component = (const croplet_component_blocks *)array;
   ptrdiff_t c = component - self->coefficients->components;
   size_t columns = (size_t)padded_columns(&self->header->frame.components[c]);
@@ -98,7 +103,7 @@ static int mcu_reached(const session *self) {
 // A fault that does not count lies after the window's part of a row, so this looks at each row only a few times.
 static void report_to_feed(session *self, croplet_fault fault) {
   if (croplet_feed_is_in_needed_interval(self->feed)) croplet_report_to_feed(self->feed, mcu_reached(self), fault);
-  if (self->feed->ending) longjmp(self->stop, FINISHED);
+  if (self->feed->ending) stop(self, FINISHED);
 }
 
 // For a best effort. Every later place spoils less than the first, so the first is enough.
@@ -141,30 +146,30 @@ static bool blames_the_file(int code) {
 
 static void on_error(j_common_ptr common) {
   session *self = (session *)common;
-  longjmp(self->stop, blames_the_file(self->errors.msg_code) ? REFUSED_BYTES : LIBRARY_FAILED);
+  stop(self, blames_the_file(self->errors.msg_code) ? REFUSED_BYTES : LIBJPEG_FAILED);
 }
 
 // For a best effort, an end marker stands in for whatever is missing. An arithmetic decoder reads on past it without a
 // warning.
-static croplet_portion run_out(session *self) {
+static croplet_bytes run_out(session *self) {
   static const JOCTET end_marker[] = {0xFF, JPEG_EOI};
   if (self->jpeg.arith_code) place_cut(self);
   self->ran_out = true;
-  return (croplet_portion){end_marker, sizeof end_marker};
+  return (croplet_bytes){end_marker, sizeof end_marker};
 }
 
-static croplet_portion take_from_feed(session *self) {
+static croplet_bytes take_from_feed(session *self) {
   if (self->feed->early_end) report_to_feed(self, self->feed->early_end);
-  croplet_portion portion = croplet_next_portion(self->feed);
-  if (!portion.size) longjmp(self->stop, FINISHED);
+  croplet_bytes portion = croplet_next_portion(self->feed);
+  if (!portion.size) stop(self, FINISHED);
   return portion;
 }
 
 static boolean fill_buffer(j_decompress_ptr jpeg) {
   session *self = (session *)jpeg;
-  croplet_portion portion = self->feed ? take_from_feed(self) : run_out(self);
-  self->source.next_input_byte = portion.bytes;
-  self->source.bytes_in_buffer = portion.size;
+  croplet_bytes portion = self->feed ? take_from_feed(self) : run_out(self);
+  self->input.next_input_byte = portion.bytes;
+  self->input.bytes_in_buffer = portion.size;
   return TRUE;
 }
 
@@ -176,11 +181,11 @@ static void skip_bytes(j_decompress_ptr jpeg, long count) {
 
 static void do_nothing(j_decompress_ptr jpeg) { (void)jpeg; }
 
-static stop_reason read_coefficients(session *self) {
+static void read_coefficients(session *self) {
   self->jpeg.err = jpeg_std_error(&self->errors);
   self->errors.error_exit = on_error;
   self->errors.emit_message = on_warning;
-  self->source = (struct jpeg_source_mgr){
+  self->input = (struct jpeg_source_mgr){
       .next_input_byte = self->header->bytes,
       .bytes_in_buffer = self->feed ? 0 : (size_t)(self->header->end - self->header->bytes),
       .init_source = do_nothing,
@@ -189,24 +194,14 @@ static stop_reason read_coefficients(session *self) {
       .resync_to_restart = jpeg_resync_to_restart,
       .term_source = do_nothing,
   };
-  switch (setjmp(self->stop)) {
-    case 0:
-      jpeg_create_decompress(&self->jpeg);
-      self->jpeg.src = &self->source;
-      self->jpeg.mem->request_virt_barray = request_array;
-      self->jpeg.mem->access_virt_barray = access_array;
-      jpeg_read_header(&self->jpeg, TRUE);
-      jpeg_read_coefficients(&self->jpeg);
-      return FINISHED;
-    case FINISHED:
-      return FINISHED;
-    case REFUSED_BYTES:
-      return REFUSED_BYTES;
-    case MISREAD_FRAME:
-      return MISREAD_FRAME;
-    default:
-      return LIBRARY_FAILED;
-  }
+  if (setjmp(self->exit)) return;
+  jpeg_create_decompress(&self->jpeg);
+  self->jpeg.src = &self->input;
+  self->jpeg.mem->request_virt_barray = request_array;
+  self->jpeg.mem->access_virt_barray = access_array;
+  jpeg_read_header(&self->jpeg, TRUE);
+  jpeg_read_coefficients(&self->jpeg);
+  self->why = FINISHED;
 }
 
 // Bytes that are refused after the first scan has begun are damage, which does not fail the call here.
@@ -277,9 +272,9 @@ static croplet_status decode(croplet_context *ctx, const croplet_jpeg_header *he
                   .feed = feed,
                   .max_scans = ctx->limits.max_scans};
   CROPLET_TRY(allocate_rows(ctx, &self));
-  stop_reason why = read_coefficients(&self);
-  croplet_status status = check_stop(ctx, &self, why);
-  if (status == CROPLET_OK) finish_components(&self, why);
+  read_coefficients(&self);
+  croplet_status status = check_stop(ctx, &self, self.why);
+  if (status == CROPLET_OK) finish_components(&self, self.why);
   jpeg_destroy_decompress(&self.jpeg);
   return status;
 }
@@ -293,8 +288,7 @@ croplet_status croplet_decode_arithmetic(croplet_context *ctx, const croplet_jpe
 #endif
   croplet_scan_survey survey = {0};
   if (!croplet_has_one_scan(header)) CROPLET_TRY(croplet_survey_scans(ctx, header, &survey));
-  croplet_feed feed;
-  croplet_start_feed(&feed, ctx, header, plan, survey, faults);
+  croplet_feed feed = {.ctx = ctx, .header = *header, .plan = plan, .faults = faults, .survey = survey};
   return decode(ctx, header, plan, &feed, coefficients, faults);
 }
 

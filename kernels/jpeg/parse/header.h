@@ -39,11 +39,11 @@ CROPLET_INLINE void croplet_copy_input(void *to, const uint8_t *from, size_t siz
   atomic_signal_fence(memory_order_seq_cst);
 }
 
-// The body of a marker segment, or a part of one, in the file.
+// Some bytes of the file, such as the body of a marker segment.
 typedef struct {
   const uint8_t *bytes;
   size_t size;
-} croplet_segment;
+} croplet_bytes;
 
 typedef struct {
   int id, quant_slot;

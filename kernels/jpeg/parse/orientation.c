@@ -6,13 +6,13 @@ enum { ABSENT = 0, UPRIGHT = 1, LAST_ORIENTATION = 8 };
 static const char exif_prefix[] = "Exif\0", xmp_prefix[] = "http://ns.adobe.com/xap/1.0/";
 
 // False, with `text` unchanged, if it starts otherwise.
-CROPLET_INLINE bool drop_prefix(croplet_segment *text, const char *prefix, size_t size) {
+CROPLET_INLINE bool drop_prefix(croplet_bytes *text, const char *prefix, size_t size) {
   if (text->size < size || memcmp(text->bytes, prefix, size) != 0) return false;
-  *text = (croplet_segment){text->bytes + size, text->size - size};
+  *text = (croplet_bytes){text->bytes + size, text->size - size};
   return true;
 }
 
-void croplet_add_metadata(croplet_metadata *metadata, croplet_segment body) {
+void croplet_add_metadata(croplet_metadata *metadata, croplet_bytes body) {
   if (drop_prefix(&body, xmp_prefix, sizeof xmp_prefix)) {
     metadata->xmp = body;
   } else if (drop_prefix(&body, exif_prefix, sizeof exif_prefix) && body.size &&
@@ -55,7 +55,7 @@ static const struct {
 };
 
 typedef struct {
-  const croplet_segment *segments;  // which hold it one after another
+  const croplet_bytes *segments;  // which hold it one after another
   uint64_t size;
   bool big_endian;
 } tiff;
@@ -63,7 +63,7 @@ typedef struct {
 // False if the data ends too soon.
 CROPLET_INLINE bool copy_bytes(const tiff *file, uint64_t offset, uint8_t *to, size_t size) {
   if (offset + size > file->size) return false;
-  const croplet_segment *segment = file->segments;
+  const croplet_bytes *segment = file->segments;
   if (offset + size <= segment->size) {
     croplet_copy_input(to, segment->bytes + offset, size);
     return true;
@@ -145,14 +145,14 @@ static int read_exif_orientation(const croplet_metadata *metadata) {
 }
 
 // The first digit that follows tiff:Orientation=" or tiff:Orientation> in the text.
-static int read_xmp_orientation(croplet_segment xmp) {
+static int read_xmp_orientation(croplet_bytes xmp) {
   static const char name[] = "tiff:Orientation";
   enum { CAPITAL = 5 };  // the place in the name of its rarest letter, which is the one to search for
   for (size_t at = CAPITAL; at < xmp.size; at++) {
     const uint8_t *found = memchr(xmp.bytes + at, name[CAPITAL], xmp.size - at);
     if (!found) break;
     at = (size_t)(found - xmp.bytes);
-    croplet_segment rest = {found - CAPITAL, xmp.size - at + CAPITAL};
+    croplet_bytes rest = {found - CAPITAL, xmp.size - at + CAPITAL};
     if (!drop_prefix(&rest, name, sizeof name - 1)) continue;
     if (!(drop_prefix(&rest, "=\"", 2) || drop_prefix(&rest, ">", 1)) || !rest.size) continue;
     uint8_t digit;

@@ -7,20 +7,15 @@
 // EXIF data may go on through several segments. These many hold a megabyte, and later ones are ignored.
 enum { CROPLET_MAX_EXIF_SEGMENTS = 16 };
 
-// The metadata before the first scan, without the prefixes that name it.
+// The metadata before the first scan, without the prefixes that name it. Empty when `xmp.size` and `exif_count` are 0.
 typedef struct croplet_metadata {
-  croplet_segment xmp;
+  croplet_bytes xmp;
   int exif_count;
-  croplet_segment exif[CROPLET_MAX_EXIF_SEGMENTS];
+  croplet_bytes exif[CROPLET_MAX_EXIF_SEGMENTS];
 } croplet_metadata;
 
-CROPLET_INLINE void croplet_start_metadata(croplet_metadata *metadata) {
-  metadata->xmp = (croplet_segment){0};
-  metadata->exif_count = 0;
-}
-
 // Takes the body of any APP1 segment.
-void croplet_add_metadata(croplet_metadata *metadata, croplet_segment body);
+void croplet_add_metadata(croplet_metadata *metadata, croplet_bytes body);
 
 // From 1 to 8, and 1 if the metadata has no valid orientation.
 int croplet_read_orientation(const croplet_metadata *metadata);

@@ -7,7 +7,7 @@ enum { MAX_SIDE = 65500, SOF_LS = 0xF7, LS_PARAMETERS = 0xF8 };
 
 static int read_u16(const uint8_t *bytes) { return bytes[0] << 8 | bytes[1]; }
 
-static croplet_status fail_length(croplet_context *ctx, const char *name, croplet_segment body) {
+static croplet_status fail_length(croplet_context *ctx, const char *name, croplet_bytes body) {
   return croplet_fail(ctx, CROPLET_CORRUPT, "a %s segment's length, %zu, does not fit its contents", name,
                       body.size + 2);
 }
@@ -29,7 +29,7 @@ static croplet_status read_components(croplet_context *ctx, const uint8_t *bytes
   return CROPLET_OK;
 }
 
-static croplet_status read_frame(croplet_context *ctx, int marker, croplet_segment body, croplet_frame *frame) {
+static croplet_status read_frame(croplet_context *ctx, int marker, croplet_bytes body, croplet_frame *frame) {
   enum { PROCESS = 3, PROGRESSIVE = 2, LOSSLESS = 3, DIFFERENTIAL = 4, ARITHMETIC = 8 };  // bits of the marker
   if (frame->component_count) return croplet_fail(ctx, CROPLET_CORRUPT, "the file has a second frame header");
   const char *kind = marker == SOF_LS || marker == LS_PARAMETERS      ? "JPEG-LS"
@@ -61,7 +61,7 @@ static croplet_status read_frame(croplet_context *ctx, int marker, croplet_segme
   return read_components(ctx, bytes + 6, frame);
 }
 
-static croplet_status read_huffman_tables(croplet_context *ctx, croplet_segment body, croplet_jpeg_header *header) {
+static croplet_status read_huffman_tables(croplet_context *ctx, croplet_bytes body, croplet_jpeg_header *header) {
   for (size_t at = 0; at < body.size;) {
     uint8_t head[1 + CROPLET_MAX_CODE_BITS];  // the class and slot, then how many codes have each length
     if (sizeof head > body.size - at) return fail_length(ctx, "Huffman table", body);
@@ -83,7 +83,7 @@ static croplet_status read_huffman_tables(croplet_context *ctx, croplet_segment 
 }
 
 // Only libjpeg-turbo uses the tables of a DAC segment (T.81 B.2.4.3), but it refuses bad ones in a file of any coding.
-static croplet_status check_conditioning(croplet_context *ctx, croplet_segment body) {
+static croplet_status check_conditioning(croplet_context *ctx, croplet_bytes body) {
   if (body.size % 2) return fail_length(ctx, "DAC", body);
   for (const uint8_t *table = body.bytes; table < body.bytes + body.size; table += 2) {
     int kind = table[0] >> 4, slot = table[0] & 15, lower = table[1] & 15, upper = table[1] >> 4;
@@ -104,7 +104,7 @@ static void copy_quantizers(uint16_t *restrict to, const uint8_t *restrict from,
     for (int k = 0; k < 64; k++) to[k] = from[k];
 }
 
-static croplet_status read_quant_tables(croplet_context *ctx, croplet_segment body, croplet_jpeg_header *header) {
+static croplet_status read_quant_tables(croplet_context *ctx, croplet_bytes body, croplet_jpeg_header *header) {
   for (size_t at = 0, size; at < body.size; at += size) {
     uint8_t head;
     croplet_copy_input(&head, body.bytes + at, 1);
@@ -150,7 +150,7 @@ static int find_component(const croplet_frame *frame, const croplet_scan *scan, 
   return -1;
 }
 
-static croplet_status read_scan(croplet_context *ctx, croplet_segment body, const croplet_frame *frame,
+static croplet_status read_scan(croplet_context *ctx, croplet_bytes body, const croplet_frame *frame,
                                 croplet_scan *scan) {
   if (!frame->component_count) return croplet_fail(ctx, CROPLET_CORRUPT, "a scan comes before the frame header");
   uint8_t bytes[4 + 2 * CROPLET_MAX_COMPONENTS] = {0};
@@ -177,7 +177,7 @@ static croplet_status read_scan(croplet_context *ctx, croplet_segment body, cons
   return read_band(ctx, bytes + 1 + 2 * count, frame->progressive, scan);
 }
 
-static void read_application_data(int number, croplet_segment body, croplet_jpeg_header *header) {
+static void read_application_data(int number, croplet_bytes body, croplet_jpeg_header *header) {
   if (number == 0 && body.size >= 14 && !memcmp(body.bytes, "JFIF", 5)) header->has_jfif = true;
   if (number == 14 && body.size >= 12 && !memcmp(body.bytes, "Adobe", 5)) {
     header->has_adobe = true;
@@ -197,8 +197,7 @@ static bool starts_segment(int marker) {
          marker == SOF_LS || marker == LS_PARAMETERS || is_skippable(marker);
 }
 
-static croplet_status read_segment(croplet_context *ctx, int marker, croplet_segment body,
-                                   croplet_jpeg_header *header) {
+static croplet_status read_segment(croplet_context *ctx, int marker, croplet_bytes body, croplet_jpeg_header *header) {
   if (is_application_data(marker)) read_application_data(marker - CROPLET_APP0, body, header);
   if (is_skippable(marker)) return CROPLET_OK;
   switch (marker) {
@@ -240,7 +239,7 @@ static croplet_status read_segments(croplet_context *ctx, const uint8_t *from, c
                           header->end - header->bytes);
     if (length < 2 && !is_skippable(marker.code))
       return croplet_fail(ctx, CROPLET_CORRUPT, "segment FF%02X has a length of %d", marker.code, length);
-    croplet_segment body = {from + 2, (size_t)CROPLET_MAX(length, 2) - 2};
+    croplet_bytes body = {from + 2, (size_t)CROPLET_MAX(length, 2) - 2};
     if (metadata && marker.code == CROPLET_APP0 + 1) croplet_add_metadata(metadata, body);
     CROPLET_TRY(read_segment(ctx, marker.code, body, header));
     from = body.bytes + body.size;
@@ -250,7 +249,8 @@ static croplet_status read_segments(croplet_context *ctx, const uint8_t *from, c
 
 croplet_status croplet_read_first_scan(croplet_context *ctx, croplet_jpeg_header *header) {
   croplet_metadata metadata;
-  croplet_start_metadata(&metadata);
+  metadata.xmp = (croplet_bytes){0};
+  metadata.exif_count = 0;
   CROPLET_TRY(read_segments(ctx, header->bytes + 2, header, &metadata));
   header->orientation = croplet_read_orientation(&metadata);
   return CROPLET_OK;
