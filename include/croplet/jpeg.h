@@ -21,7 +21,7 @@ typedef struct croplet_jpeg_attrs {
   int32_t ratio;                  // 1 (default), 2, 4 or 8: divides each side, rounding up
   int32_t fancy_upscaling;        // interpolate subsampled chroma (default) rather than repeat it
   int32_t try_recover_truncated;  // accept cut and damaged files, filling in what is missing
-  float acceptable_fraction;      // accept a cut file if this share of the window's rows is exact; 1 by default
+  float acceptable_fraction;      // accept a cut file if this fraction of the window's rows is exact; 1 by default
   int32_t dct_method;             // a croplet_dct_method
   int32_t tolerate_damage;        // accept damaged files, as TensorFlow always does
   int32_t bgr;                    // blue first, for OpenCV and Caffe models

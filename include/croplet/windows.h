@@ -18,7 +18,7 @@ CROPLET_API croplet_status croplet_center_window(croplet_context *ctx, int32_t h
 // Start from croplet_random_window_defaults(), or pass NULL, for the ranges of ImageNet training.
 typedef struct croplet_random_window_attrs {
   uint32_t struct_size;
-  float min_area, max_area;      // as a share of the image; 0.08 and 1 by default
+  float min_area, max_area;      // as a fraction of the image; 0.08 and 1 by default
   float min_aspect, max_aspect;  // width over height; 3/4 and 4/3 by default
 } croplet_random_window_attrs;
 

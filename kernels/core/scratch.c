@@ -10,8 +10,9 @@ enum {
   ALWAYS_KEPT_BYTES = 4 << 20,   // a buffer up to this size stays for any next call
   NEVER_KEPT_BYTES = 256 << 20,  // one beyond this goes with the call that needed it
 
-  // A buffer in use cannot shrink, so what it has to spare is lost to the rest of the call. Spare bytes may therefore
-  // take up only one part in this many of the limit, and a buffer that grows as it fills may take as much again.
+  // A buffer that is in use cannot shrink, so any capacity beyond what the call asked for is lost to the rest of the
+  // call. Such spare bytes may take up an eighth of max_memory_bytes in all. A buffer that grows as it fills may take
+  // another eighth, so that it is not copied too often.
   SPARE_DIVISOR = 8,
 };
 
@@ -21,7 +22,7 @@ static croplet_status fail_limit(croplet_context *ctx, uint64_t needed) {
                       needed, ctx->limits.max_memory_bytes);
 }
 
-// Counts bytes that the call has asked for. Those that are allocated can be more.
+// Counts bytes that the call has asked for against the limit. What is really allocated can be more: see `surplus`.
 static croplet_status count_request(croplet_context *ctx, uint64_t bytes) {
   uint64_t total;
   if (__builtin_add_overflow(ctx->call_memory_bytes, bytes, &total)) total = UINT64_MAX;
@@ -30,7 +31,7 @@ static croplet_status count_request(croplet_context *ctx, uint64_t bytes) {
   return CROPLET_OK;
 }
 
-// As allocated: in whole units, and never none.
+// The size to allocate: whole cache lines, and at least one. A size that is beyond any limit is left to be refused.
 static size_t round_size(size_t bytes) {
   return bytes > SIZE_MAX / 4 ? bytes : CROPLET_ROUND_UP(CROPLET_MAX(bytes, 1), CROPLET_ALIGNMENT);
 }
@@ -95,7 +96,8 @@ void *croplet_take_scratch(croplet_context *ctx, croplet_scratch_slot slot) {
   return taken.memory;
 }
 
-// Gives the buffer new memory for its call_bytes. Growing by a half, where the limit allows, keeps the copying linear.
+// Gives the buffer new memory for its call_bytes. Where the limit allows, it grows by at least a half, so that a buffer
+// that is extended many times is copied only a few.
 static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_t kept_bytes) {
   size_t bytes = buffer->call_bytes, grown = buffer->capacity / 2 * 3;
   uint64_t headroom = buffer->capacity < bytes && grown > bytes ? grown - bytes : 0;
@@ -118,7 +120,8 @@ static void *replace(croplet_context *ctx, croplet_scratch_buffer *buffer, size_
   return buffer->memory = memory;
 }
 
-// Whether the call can use a buffer that an earlier one left, and that is large enough.
+// Whether the call can use a large enough buffer that an earlier call left. It cannot if the bytes that it would not
+// use take too much of the limit.
 static bool can_reuse(croplet_context *ctx, const croplet_scratch_buffer *buffer) {
   slack extra = measure_slack(ctx);
   uint64_t limit = ctx->limits.max_memory_bytes, in_use = ctx->call_memory_bytes + extra.spare;

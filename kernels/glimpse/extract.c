@@ -56,7 +56,8 @@ static void count_work(const croplet_glimpse_call *call, uint64_t enough, uint64
   uint64_t image_bytes = call->image.height * call->image.row_bytes;
   *work += call->count * (call->glimpse.height * call->glimpse.row_bytes + GLIMPSE_OVERHEAD_WORK);
   if (call->attrs.noise == CROPLET_NOISE_ZERO) return;
-  // A sample keeps the count cheap beside the smallest glimpses.
+  // A glimpse that shows noise reads its whole image. Only some glimpses are tried, since placing them all would take
+  // as long as copying the smallest.
   size_t step = CROPLET_CEIL_DIV(call->count, 16);
   for (size_t i = 0; i < call->count && *work < enough; i += step) {
     croplet_overlap overlap = croplet_place_glimpse(call, i);

@@ -22,7 +22,8 @@ typedef struct {
   uint8_t *spare;  // for a block that cannot be read in place
 } columns;
 
-// A line grows until it fills whole vectors, or is so long that the elements left over hardly matter.
+// The number of columns doubles until a line fills whole vectors, or is so long that its last, partly used vector
+// hardly matters.
 CROPLET_INLINE columns plan_columns(size_t channels) {
   size_t count = channels;
   while (count % CROPLET_MAX_VECTOR_FLOATS && count < 8 * CROPLET_MAX_VECTOR_FLOATS) count *= 2;
@@ -58,7 +59,8 @@ typedef struct {
   vf32 origin, low, high, sum, squares;
 } totals;
 
-// a + b, to the bit. Zen's adders also take the minima and maxima, so this gives some work to its idle multipliers.
+// Exactly a + b, computed as a * 1 + b. On AMD Zen the units that add are kept busy by the minima and maxima, while
+// those that multiply would be idle.
 CROPLET_INLINE vf32 add_by_multiplier(vf32 a, vf32 b) { return vec_mul_add(a, vec_splat_f32(1), b); }
 
 // GCC would load the vector again for each use, which is slow where it straddles two cache lines, as in NumPy's arrays.
@@ -70,8 +72,8 @@ CROPLET_INLINE vf32 load_once(const uint8_t *from, size_t element_size) {
   return v;
 }
 
-// Pairs halve each chain of dependent operations. A NaN may hide its partner from the range, but it makes the
-// channel's noise NaN anyway.
+// Taking two lines at once halves each chain of operations that wait for one another. If one of a pair is NaN the other
+// may be left out of the range, but a NaN makes the channel's noise NaN anyway.
 CROPLET_INLINE void add_pair(totals *t, vf32 a, vf32 b) {
   t->low = vec_min_f32(vec_min_f32(a, b), t->low);
   t->high = vec_max_f32(vec_max_f32(a, b), t->high);
@@ -137,7 +139,7 @@ CROPLET_INLINE void add_image(const columns *c, const croplet_raster *image, con
     lines_left -= lines;
   }
   for (; done < total; done += c->count) {
-    // Origins complete the last line: they add nothing to the sums and lie within the range.
+    // The last line is filled up with each channel's origin, which adds nothing to the sums and lies within the range.
     for (size_t i = 0; i < c->count; i += VEC_F32)
       store_elements(c->spare + i * size, vec_load_f32(c->origin + i), size);
     gather(image, pixels, done, CROPLET_MIN(total - done, c->count), c->spare);
@@ -170,7 +172,8 @@ static moments measure_in_doubles(const croplet_raster *image, const uint8_t *pi
   return moments_from(sum, squares, weight);
 }
 
-// They do not if squares overflowed or underflowed, or if the origin is an outlier.
+// Whether the sums in floats were accurate enough. They were not if the squares overflowed or underflowed, or if the
+// origin is so far from the mean that the variance is lost in rounding.
 static bool floats_sufficed(moments m, range r) {
   if (r.low == r.high) return true;
   return m.variance < INFINITY && m.variance > 0x1p-100 && m.mean * m.mean < 1024 * m.variance;
@@ -193,7 +196,7 @@ CROPLET_INLINE void finish_channel(const columns *c, const croplet_raster *image
 
 CROPLET_INLINE croplet_status measure(croplet_context *ctx, const croplet_raster *image, size_t channels,
                                       const uint8_t *pixels, croplet_noise_model *model) {
-  // Beyond any memory limit, and where the size below would start to overflow.
+  // So many channels are beyond any memory limit, and the size below would overflow, so this fails as the limit would.
   if (channels > SIZE_MAX / 256) return croplet_charge_memory(ctx, UINT64_MAX);
   columns c = plan_columns(channels);
   size_t n = c.padded_count, spare = c.block_lines * n, floats = 3 * n + spare + model_floats(channels);

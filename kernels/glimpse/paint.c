@@ -4,7 +4,8 @@
 #include "glimpse/random.h"
 #include "simd/copy.h"
 
-// The padding takes a stream's numbers in order. They are drawn ahead, so that narrow gaps waste no elements.
+// The padding takes the numbers of one random stream in order. They are drawn many at a time, so that a narrow gap does
+// not waste most of a vector of them.
 typedef struct {
   croplet_noise_model model;
   size_t phase_step;  // how far one vector moves along the model's tables

@@ -22,9 +22,10 @@ CROPLET_INLINE void draw_uniform(uint64_t key, size_t first, size_t count, float
   }
 }
 
-// Turns each u into the standard Gaussian's quantile at (1 + u) / 2, to one part in a thousand. Divided by u, that is
-// nearly a polynomial in s, the square root of 4 - log2(1 - u^2). Both polynomials are minimax fits. One loop would be
-// a chain too long for the CPU to overlap its rounds.
+// Turns each u into the standard Gaussian's quantile at (1 + u) / 2, to one part in a thousand. That quantile divided
+// by u is nearly a polynomial in s, the square root of 4 - log2(1 - u^2). The first loop finds s^2, with another
+// polynomial for the logarithm, and the second the quantile. Both polynomials are minimax fits. As one loop, each round
+// would be too long a chain for the CPU to start on the next meanwhile.
 CROPLET_INLINE void make_gaussian(size_t count, float *numbers) {
   _Alignas(VEC_BYTES) float squares[RANDOM_AT_ONCE];
   for (size_t i = 0; i < count; i += VEC_F32) {

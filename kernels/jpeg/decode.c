@@ -90,7 +90,7 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
     croplet_faults seen = {0};
     croplet_record_method(ctx, CROPLET_METHOD_LIBJPEG);
     CROPLET_TRY(croplet_make_best_effort(ctx, header, &plan, &coefficients, &seen));
-    // The methods stop at the first damage, which may hide a cut after it.
+    // croplet's own methods stop at the first damage, so only the best effort can have seen a cut after it.
     faults.cut |= seen.cut;
     CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
     fills_in = attrs->try_recover_truncated || !faults.cut;

@@ -16,6 +16,7 @@ void croplet_spoil_scan(croplet_faults *faults, const croplet_plan *plan, const 
                         croplet_fault fault) {
   int row = mcu / scan->mcu_columns, column = mcu % scan->mcu_columns;
   for (const croplet_scan_part *part = scan->parts; part < scan->parts + scan->part_count; part++) {
+    // If the fault lies to the right of the window, the window's part of that row is sound.
     bool after_window = column * part->h >= plan->planes[part->component].blocks.columns.end;
     croplet_spoil_plane(faults, plan, part->component, (row + after_window) * part->v, fault);
   }
@@ -27,11 +28,13 @@ int croplet_count_exact_rows(const croplet_faults *faults, const croplet_plan *p
     if (!faults->spoiled_rows[c]) continue;
     const croplet_plane *plane = &plan->planes[c];
     int sound_samples = (plane->blocks.rows.end - faults->spoiled_rows[c]) * plane->block_size;
+    // With smooth upsampling, the last pixel of a sample also takes from the next sample, which is spoiled.
     int sound_pixels = sound_samples * plane->vertical.expansion - plane->vertical.smooth;
     rows.end = CROPLET_MAX(rows.first, CROPLET_MIN(rows.end, sound_pixels));
   }
   croplet_turn turn = croplet_turn_for(plan->orientation);
   if (rows.end == plan->window.rows.end) return croplet_length(turn.transpose ? plan->window.columns : rows);
+  // The spoiled rows are the last stored ones. Turning puts them first, or makes them a part of every row.
   return turn.transpose || turn.mirror_rows ? 0 : croplet_length(rows);
 }
 

@@ -67,7 +67,8 @@ croplet_rect croplet_needed_frame_mcus(const croplet_plan *plan, const croplet_f
 // Empty if the scan has no component that the plan uses.
 croplet_rect croplet_needed_mcus(const croplet_plan *plan, const croplet_scan *scan);
 
-// The first of `mcus` at or after number `mcu` of a scan that is `columns` wide, were they endlessly tall.
+// The number of the first MCU, from number `mcu` on, that lies in the columns of `mcus` and not above its rows. The
+// scan is `columns` wide. The result may lie below those rows, which the caller checks.
 CROPLET_INLINE int croplet_next_needed_mcu(croplet_rect mcus, int columns, int mcu) {
   int row = mcu / columns, column = mcu % columns;
   if (row < mcus.rows.first) return mcus.rows.first * columns + mcus.columns.first;

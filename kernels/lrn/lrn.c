@@ -29,14 +29,16 @@ static void set_formula(croplet_lrn_plan *plan, const int64_t shape[4], const cr
   plan->scale = attrs->alpha / (plan->two_axes ? n * n : n);
   plan->beta = attrs->beta;
 
-  // The base and its power stay well inside the range of floats, and squares that underflow are too small to matter.
+  // Floats take only bases between these bounds. They keep the base and its power between 2^-100 and 2^100, well inside
+  // the range of floats, and the base so large that squares which underflow cannot matter to it.
   float exponent = 100 / fmaxf(fabsf(attrs->beta), 1);
   plan->greatest_base = exp2f(exponent);
   plan->least_base = fmaxf(1 / plan->greatest_base, (float)(plan->scale * 0x1p-100));
 }
 
-// Each rounding of the base may cost 2^-24 of it, which the power multiplies by beta. Terms of opposite signs could
-// cancel and leave only that error.
+// Whether floats keep the result within about 2^-17 of the formula. Each rounding can change the base by 2^-24 of
+// itself, and the power multiplies that error by beta. A negative bias or scale rules floats out, since terms could
+// then cancel and leave only the error.
 static bool floats_suffice(const croplet_lrn_plan *plan) {
   double roundings = 2.0 * (double)(plan->first.radius + plan->second.radius) + 6;
   return roundings * fabsf(plan->beta) <= 128 && plan->bias >= 0 && (plan->scale >= FLT_MIN || plan->scale == 0) &&
@@ -85,7 +87,8 @@ croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input,
   job self = {.plan = {.x = input->data, .y = output, .length = bytes / sizeof(float)}};
   set_formula(&self.plan, input->shape, &loaded);
   self.use_floats = floats_suffice(&self.plan);
-  // Neighbouring tasks both sum the rows between them, so a task is several times as long as those.
+  // With two axes, a task also sums `margin` elements on each side of its own, which its neighbours sum again. Making
+  // it eight times as long as that keeps the repeated work small.
   size_t margin = self.plan.second.radius * self.plan.second.stride;
   self.task_elements = CROPLET_ROUND_UP(8 * CROPLET_MIN(margin, self.plan.length / 8) + 1, TASK_ELEMENTS);
   int threads = (int)CROPLET_MIN(self.plan.length / THREAD_ELEMENTS, (size_t)ctx->threads);

@@ -11,7 +11,8 @@ typedef struct {
   size_t begin, length;
 } operand;
 
-// Copies the block at `offset`, which may have wrapped below 0, with zeros for what the operand lacks.
+// Copies the block at `offset` to `spare`, with zeros for the part that lies outside the operand. A block that starts
+// before the operand has an offset that has wrapped around, so that -offset is how far before.
 static __attribute__((noinline)) const float *clip_block(const float *values, size_t length, size_t offset,
                                                          float *spare) {
   memset(spare, 0, BLOCK * sizeof *spare);

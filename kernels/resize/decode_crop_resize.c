@@ -24,8 +24,9 @@ static int32_t choose_factor(const batch_call *call, croplet_window window) {
   return factor;
 }
 
-// Turns one side of the window into the pixels that cover it in an image reduced by `factor`. The file's last reduced
-// pixel may be a partial one, which comes first on an axis that the orientation reverses.
+// Replaces *start and *extent, one side of the window, with the pixels that cover it in the image reduced by `factor`.
+// If the image's side is no multiple of the factor, its last reduced pixel stands for fewer than the others. On an axis
+// that the orientation reverses, that pixel comes first and shifts all the rest.
 static croplet_resize_axis reduce_side(int32_t *start, int32_t *extent, int32_t image_extent, bool reversed,
                                        int32_t factor, int32_t output) {
   int32_t place = *start + (reversed ? CROPLET_ROUND_UP(image_extent, factor) - image_extent : 0);

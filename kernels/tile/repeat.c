@@ -15,11 +15,12 @@ typedef struct {
 
   // Rows that fit a cell are spread over a vector by one shuffle, `group` at a time.
   size_t group;
-  size_t store_step;  // where one row's repeats outrun a vector, the whole rows in one
+  size_t store_step;  // from one store to the next: a vector, cut to whole rows if a row's repeats take several
   vu8 order;
   const uint8_t *input_end, *output_end;
 } task;
 
+// For rows of 3 bytes that are written twice, `order` is 0 1 2 0 1 2 3 4 5 3 4 5 and so on.
 static void plan_shuffle(task *self) {
   size_t run = self->row_bytes * self->times;
   self->group = CROPLET_MAX(CROPLET_MIN(VEC_BYTES / run, CELL_BYTES / self->row_bytes), 1);

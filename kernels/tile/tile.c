@@ -6,7 +6,8 @@
 
 enum { TASK_BYTES = 128 << 10, THREAD_BYTES = 1 << 20 };
 
-// Adds an axis inside the others. Until they are finished, input_step says only whether an axis moves.
+// Adds an axis inside the others, or merges it with the last if both move or both repeat. Until make_plan works out the
+// steps, input_step is 1 for an axis that moves.
 static void append_axis(croplet_tile_plan *plan, size_t count, bool moves) {
   if (plan->rank && (plan->axes[plan->rank - 1].input_step != 0) == moves)
     plan->axes[plan->rank - 1].count *= count;
@@ -47,7 +48,8 @@ static croplet_status run_task(croplet_context *worker, size_t index, void *argu
   const croplet_tile_axis *axes = self->plan.axes, *cut = &axes[self->cut];
   const uint8_t *from = self->input;
   uint8_t *to = self->output;
-  // The axes that repeat count fastest, so that each piece of input goes everywhere while it is in the cache.
+  // The task's index holds its place on each axis, like the digits of a number. The axes that repeat are the low
+  // digits, so that tasks in a row write the same piece of input to all its places while it is in the cache.
   size_t first_step = 0;
   for (int moves = 0; moves < 2; moves++) {
     for (size_t i = self->cut + 1; i-- > 0;) {

@@ -70,8 +70,9 @@ static croplet_bytes end_feed_with_cut(croplet_feed *self, const croplet_scan *s
   return end_feed(self, CROPLET_FAULT_CUT);
 }
 
-// The marker that ends a scan goes without its segment. The decoder may then still be some MCUs from the end, and what
-// it reports there must be matched with this scan and not with the next.
+// The marker that ends a scan is fed without the segment that follows it. The decoder reads ahead, so it may still have
+// some MCUs to decode when it asks for the marker. Holding the segment back keeps the feed at this scan while the
+// decoder reports any faults in those.
 static croplet_bytes feed_marker(croplet_feed *self) {
   bool ends_scan = self->number == self->intervals.last;
   int code = ends_scan ? croplet_find_scan_end(&self->intervals).code : CROPLET_RST0 + self->number % 8;

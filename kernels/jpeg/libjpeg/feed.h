@@ -33,7 +33,8 @@ bool croplet_feed_is_in_needed_interval(const croplet_feed *feed);
 // Takes a fault that the decoder met in such an interval, at MCU number `mcu` or later. If it counts, the feed ends.
 void croplet_report_to_feed(croplet_feed *feed, int mcu, croplet_fault fault);
 
-// Empty once the feed has ended. If `early_end` is set, report that first.
+// The next bytes for the decoder, or none once the feed has ended. If `early_end` is set, pass it to
+// croplet_report_to_feed before asking.
 croplet_bytes croplet_next_portion(croplet_feed *feed);
 
 #endif

@@ -100,13 +100,15 @@ static int mcu_reached(const session *self) {
   return row * (int)self->jpeg.MCUs_per_row + mcu_column_reached(self);
 }
 
-// A fault that does not count lies after the window's part of a row, so this looks at each row only a few times.
+// Finding the MCU searches a whole row, which is affordable because it happens only a few times for each row. A fault
+// that counts ends the feed, and one that does not can only be in the interval where the window's part of a row ends.
 static void report_to_feed(session *self, croplet_fault fault) {
   if (croplet_feed_is_in_needed_interval(self->feed)) croplet_report_to_feed(self->feed, mcu_reached(self), fault);
   if (self->feed->ending) stop(self, FINISHED);
 }
 
-// For a best effort. Every later place spoils less than the first, so the first is enough.
+// In a best effort, records where the data ran out. Only the first call counts, since later ones would spoil only rows
+// that it has spoiled already.
 static void place_cut(session *self) {
   if (self->cut_is_placed || !self->reached_data) return;
   self->cut_is_placed = true;
@@ -132,7 +134,8 @@ static void on_warning(j_common_ptr common, int level) {
   if (self->ran_out && (code == JWRN_MUST_RESYNC || code == JWRN_HIT_MARKER)) place_cut(self);
 }
 
-// The fatal errors that wrong bytes can cause. No attribute may hide any other.
+// Whether wrong bytes can cause this fatal error. Attributes such as tolerate_damage may excuse only those: any other
+// means that libjpeg-turbo itself has failed.
 static bool blames_the_file(int code) {
   static const int codes[] = {JERR_BAD_COMPONENT_ID, JERR_BAD_DCT_COEF,    JERR_BAD_HUFF_TABLE,  JERR_BAD_LENGTH,
                               JERR_BAD_MCU_SIZE,     JERR_BAD_PROGRESSION, JERR_COMPONENT_COUNT, JERR_DAC_INDEX,
@@ -149,8 +152,8 @@ static void on_error(j_common_ptr common) {
   stop(self, blames_the_file(self->errors.msg_code) ? REFUSED_BYTES : LIBJPEG_FAILED);
 }
 
-// For a best effort, an end marker stands in for whatever is missing. An arithmetic decoder reads on past it without a
-// warning.
+// In a best effort, libjpeg-turbo gets an end marker when the bytes run out. Its Huffman decoder then warns, and
+// on_warning places the cut. Its arithmetic decoder reads on without a warning, so for that the cut is placed here.
 static croplet_bytes run_out(session *self) {
   static const JOCTET end_marker[] = {0xFF, JPEG_EOI};
   if (self->jpeg.arith_code) place_cut(self);
@@ -242,7 +245,8 @@ static void finish_components(session *self, stop_reason why) {
   for (int c = 0; c < self->plan->plane_count; c++) finish_component(self, c, ending);
 }
 
-// Whole rows are kept. Later scans refine earlier ones, so they need the rows above the window too.
+// libjpeg-turbo writes whole rows of blocks, so the window's rows are kept at full width. In a progressive file each
+// scan reads what the earlier ones left, so the rows above the window are kept too.
 static croplet_status allocate_rows(croplet_context *ctx, session *self) {
   const croplet_frame *frame = &self->header->frame;
   int widest = 0;

@@ -5,8 +5,8 @@
 
 #include "core/tensor.h"
 
-// A frame of more blocks than this must bring a bit of data for each, so that a small file cannot ask for much.
-// Smaller frames cost little, and may be cut anywhere.
+// A frame of more blocks than this is refused unless the file has at least one bit of data for each block, so that a
+// tiny file cannot ask for much time and memory. Smaller frames cost little, so their files may be cut anywhere.
 enum { MAX_BLOCKS_ON_TRUST = 1 << 20 };
 
 // A file that ends in at least this many zeros is cut where they start.

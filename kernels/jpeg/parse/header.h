@@ -32,8 +32,8 @@ enum {
 
 CROPLET_INLINE bool croplet_is_restart(int marker) { return (marker & ~7) == CROPLET_RST0; }
 
-// Whatever is checked and then trusted is first copied out of the file with this. The fence keeps the compiler from
-// reading the file again in place of the copy.
+// Another thread may change the file, so a value that is checked and then relied on is first copied out with this. The
+// fence keeps the compiler from reading the file again in place of the copy.
 CROPLET_INLINE void croplet_copy_input(void *to, const uint8_t *from, size_t size) {
   memcpy(to, from, size);
   atomic_signal_fence(memory_order_seq_cst);

@@ -2,20 +2,21 @@
 
 #include "jpeg/parse/skim.h"
 
-enum { NUMBERS = 8 };  // after which those on the markers repeat
+enum { NUMBERS = 8 };  // restart markers are numbered 0 to 7, over and over
 
 static croplet_marker marker_after(const croplet_intervals *self, const uint8_t *from) {
   return CROPLET_SELECT(self->isa, croplet_find_marker)(from, self->header->end);
 }
 
-// The marker that closes the current interval for an index of 0, and those after it. Each is looked for only once.
+// The marker that closes the current interval, or with an `index` above 0 one of those that follow. They are
+// remembered, so that each is searched for only once.
 CROPLET_INLINE croplet_marker marker_ahead(croplet_intervals *self, int index) {
   for (size_t i = self->ahead_count; i <= (size_t)index; self->ahead_count = ++i)
     self->ahead[i] = marker_after(self, i ? self->ahead[i - 1].after : self->start);
   return self->ahead[index];
 }
 
-// `marker` must have been found from `from`, which makes it the first one there.
+// Whether anything but fill bytes lies between `from` and `marker`, which must be the first marker after it.
 static bool has_data_before(croplet_marker marker, const uint8_t *from) {
   while (from < marker.after && *from == 0xFF) from++;
   return marker.after - from > (marker.code != CROPLET_NO_MARKER);
@@ -37,8 +38,9 @@ croplet_intervals croplet_start_intervals(const croplet_jpeg_header *header, cro
       .header = header, .isa = isa, .last = last, .mcus = mcus, .start = scan->data, .proven_start = scan->data};
 }
 
-// Counting markers is much faster than visiting them, and the number on the next one confirms the count. A leap ends
-// early enough for the wanted interval's witnesses to be visited.
+// Jumps over CROPLET_COUNTED_BYTES by counting their restart markers, which is much faster than visiting each. The
+// number on the next marker has to confirm the count. False if it does not, or if the leap would pass any of the wanted
+// interval's witnesses, which must be visited.
 static bool leap(croplet_intervals *self, int wanted) {
   if (self->header->end - self->start <= CROPLET_COUNTED_BYTES) return false;
   int count = CROPLET_SELECT(self->isa, croplet_count_restarts)(self->start), number = self->number + count;
@@ -51,8 +53,9 @@ static bool leap(croplet_intervals *self, int wanted) {
   return true;
 }
 
-// If the next marker agrees with this one, those before it are taken to be lost. Otherwise it is taken for a stray.
-// Either is only a guess, which witnesses or decoding have to bear out.
+// Passes a restart marker whose number is not the expected one. If the marker after it continues its sequence, the
+// markers before it are taken to be lost. Otherwise it is taken for a stray. Either is only a guess, so no interval is
+// trusted until enough witnesses have followed, or decoding has borne it out.
 static void pass_restart_out_of_sequence(croplet_intervals *self) {
   int following = marker_ahead(self, 1).code;
   int lost = (marker_ahead(self, 0).code - closing_code(self->number) + NUMBERS) % NUMBERS;
@@ -64,7 +67,8 @@ static void pass_restart_out_of_sequence(croplet_intervals *self) {
   pass_marker(self, believed ? opened : self->number);
 }
 
-// Whether the closing marker, which is no restart, ends the scan. If an interval follows, it is only damage.
+// Whether the closing marker, which is not a restart marker, really ends the scan. If a restart marker with data
+// follows it, it is only damage in the middle of the scan.
 static bool scan_ends_here(croplet_intervals *self) {
   int code = marker_ahead(self, 0).code;
   if (code == CROPLET_NO_MARKER || code == CROPLET_SOS) return true;
@@ -130,6 +134,7 @@ static bool is_witnessed_from_above(const croplet_intervals *self) {
   return !self->has_guessed || self->number - self->last_break >= CROPLET_WITNESSES;
 }
 
+// Whether the markers that follow the current interval are in sequence, as far as there are any.
 static bool is_witnessed_from_below(croplet_intervals *self) {
   for (int i = 0; i < CROPLET_WITNESSES; i++) {
     int code = marker_ahead(self, i).code;

@@ -33,7 +33,8 @@ CROPLET_INLINE size_t croplet_min_surplus(const croplet_scan *scan, int end_mcu)
 // that the header gives less height than was encoded.
 bool croplet_has_surplus(const croplet_jpeg_header *header, croplet_isa isa, const croplet_tail *tail);
 
-// Nothing tells where the surplus came in, so it spoils its whole interval or, after the last MCU, its whole scan.
+// The MCU from which surplus data spoils the scan. Nothing shows where the extra piece came in, so that is the first of
+// its interval or, if the surplus follows the scan's last MCU, the first of the scan.
 CROPLET_INLINE int croplet_first_mcu_of_surplus_fault(const croplet_scan *scan, int end_mcu) {
   return end_mcu == scan->mcu_rows * scan->mcu_columns ? 0 : end_mcu - scan->restart_interval;
 }

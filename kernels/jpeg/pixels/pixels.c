@@ -8,7 +8,7 @@
 
 enum {
   BLOCK_SIDE = 8,
-  STRIP_BLOCKS = 512,           // enough to pay for bringing a component's tables back into the cache
+  STRIP_BLOCKS = 512,           // fewer would reload each component's Huffman tables into the cache too often
   MIN_THREAD_BLOCKS = 6 << 10,  // about ten times what waking a thread costs
   SHARES_PER_THREAD = 8,
   SHARE_ALIGNMENT = 32,  // the tallest MCU
@@ -175,7 +175,8 @@ static croplet_status render_share(croplet_context *worker, size_t index, void *
   return CROPLET_OK;
 }
 
-// Smooth planes decode the block rows at a share's edges twice, so shares are no shorter than balance needs.
+// Smooth upsampling needs the block rows on both sides of the edge between two shares, and each share decodes them. So
+// there are no more shares than it takes to keep the threads equally busy.
 croplet_row_shares croplet_divide_rows(const croplet_context *ctx, const croplet_plan *plan, croplet_range rows,
                                        int shares_per_thread) {
   size_t blocks = 0;
