@@ -50,38 +50,3 @@ croplet_status croplet_check_shape(croplet_context *ctx, const char *what, const
   if (!fault) return CROPLET_OK;
   return CROPLET_REFUSE(ctx, "the %s's shape %s %s", what, croplet_describe_shape(shape, rank).text, fault);
 }
-
-croplet_status croplet_check_stride(croplet_context *ctx, const char *what, size_t rows, size_t row_bytes,
-                                    size_t stride, croplet_buffer *buffer) {
-  buffer->needed = 0;
-  if (!rows || !row_bytes) return CROPLET_OK;
-  if (stride < row_bytes || stride & (buffer->element_size - 1))
-    return CROPLET_REFUSE(ctx, "the %s's row_stride is %zu, but must be at least %zu and a multiple of %zu", what,
-                          stride, row_bytes, buffer->element_size);
-  if (__builtin_mul_overflow(rows - 1, stride, &buffer->needed) ||
-      __builtin_add_overflow(buffer->needed, row_bytes, &buffer->needed))
-    return CROPLET_REFUSE(ctx, "the %s is too large: %zu rows with a row_stride of %zu overflow", what, rows, stride);
-  return CROPLET_OK;
-}
-
-croplet_status croplet_check_buffer(croplet_context *ctx, const char *what, croplet_buffer buffer) {
-  if (!buffer.needed) return CROPLET_OK;
-  if (!buffer.data) return CROPLET_REFUSE(ctx, "the %s is null, but needs %zu bytes", what, buffer.needed);
-  if (buffer.size < buffer.needed)
-    return CROPLET_REFUSE(ctx, "the %s has %zu bytes, but needs %zu", what, buffer.size, buffer.needed);
-  if ((uintptr_t)buffer.data & (buffer.element_size - 1))
-    return CROPLET_REFUSE(ctx, "the %s is not aligned to %zu bytes", what, buffer.element_size);
-  return CROPLET_OK;
-}
-
-croplet_status croplet_check_output(croplet_context *ctx, croplet_buffer output, croplet_region input) {
-  CROPLET_TRY(croplet_check_buffer(ctx, "output", output));
-  if (!croplet_regions_meet(croplet_region_at(output.data, output.needed), input)) return CROPLET_OK;
-  return CROPLET_REFUSE(ctx, "the output's %zu bytes overlap the input's %zu", output.needed,
-                        (size_t)(input.end - input.first));
-}
-
-croplet_status croplet_check_buffers(croplet_context *ctx, croplet_buffer input, croplet_buffer output) {
-  CROPLET_TRY(croplet_check_buffer(ctx, "input", input));
-  return croplet_check_output(ctx, output, croplet_region_at(input.data, input.needed));
-}

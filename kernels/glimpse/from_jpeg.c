@@ -19,7 +19,7 @@ static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg
   CROPLET_REFUSE_NULL(ctx, request);
   croplet_source source = {jpeg->opened != NULL, jpeg->bytes, jpeg->size, jpeg->opened};
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), jpeg->attrs, &self->attrs));
-  CROPLET_TRY(croplet_parse_source(ctx, source, &self->attrs, &self->source, &self->info));
+  CROPLET_TRY(croplet_parse_source(ctx, &source, &self->attrs, &self->source, &self->info));
   self->file = croplet_source_region(source);
   self->exact_rows = jpeg->exact_rows;
   self->shape = (croplet_glimpse_input){.batch = (int64_t)request->count,
@@ -76,7 +76,7 @@ static coverage measure_coverage(const job *self) {
     croplet_cost cost = croplet_window_cost(&self->source, &self->info, window);
     covered.apart.pixels_made += cost.pixels_made;
     covered.apart.pixels_read += cost.pixels_read;
-    covered.apart.time += cost.time;
+    covered.apart.reading_time += cost.reading_time;
   }
   if (bottom) covered.box = (croplet_window){top, left, bottom - top, right - left};
   return covered;
@@ -174,14 +174,18 @@ static croplet_status run(croplet_context *ctx, job *self) {
   if (covered.shows_noise) return decode_whole_image(ctx, self);
   double made = covered.apart.pixels_made, made_and_read = made + covered.apart.pixels_read;
   if (self->call.count == 1 || !covered.box.height) return decode_apart(ctx, self, made_and_read);
-  double time_if_opened = croplet_opening_time(&self->source, &self->info) + made;
-  if (croplet_window_cost(&self->source, &self->info, covered.box).time < fmin(covered.apart.time, time_if_opened)) {
+  double time_apart = made + covered.apart.reading_time;
+  double time_if_opened = made + croplet_opening_time(&self->source, &self->info);
+  // The box counts without a margin, which would stand for the set-up of many small windows, not one large one.
+  double time_boxed = (double)covered.box.height * covered.box.width +
+                      croplet_window_cost(&self->source, &self->info, covered.box).reading_time;
+  if (time_boxed < time_apart && time_boxed < time_if_opened) {
     shared_window box;
     croplet_status status = decode_shared(ctx, self, covered.box, &box);
     if (!fault_could_matter(self, status, &box)) return status == CROPLET_OK ? paint_all(ctx, &box) : status;
   }
   croplet_opened_jpeg *opened = NULL;
-  if (time_if_opened < covered.apart.time) CROPLET_TRY(croplet_open_source(ctx, &self->source, &opened));
+  if (time_if_opened < time_apart) CROPLET_TRY(croplet_open_source(ctx, &self->source, &opened));
   croplet_status status = decode_apart(ctx, self, opened ? made : made_and_read);
   croplet_close_jpeg(opened);
   return status;

@@ -5,7 +5,7 @@
 #include "jpeg/decode.h"
 #include "jpeg/regions.h"
 
-static croplet_status read_info(croplet_context *ctx, croplet_source source, const croplet_jpeg_attrs *given,
+static croplet_status read_info(croplet_context *ctx, const croplet_source *source, const croplet_jpeg_attrs *given,
                                 croplet_jpeg_info *info) {
   CROPLET_TRY(croplet_begin_call(ctx));
   CROPLET_REFUSE_NULL(ctx, info);
@@ -17,12 +17,12 @@ static croplet_status read_info(croplet_context *ctx, croplet_source source, con
 
 croplet_status croplet_read_jpeg_info(croplet_context *ctx, const void *bytes, size_t size,
                                       const croplet_jpeg_attrs *attrs, croplet_jpeg_info *info) {
-  return read_info(ctx, (croplet_source){.bytes = bytes, .size = size}, attrs, info);
+  return read_info(ctx, &(croplet_source){.bytes = bytes, .size = size}, attrs, info);
 }
 
 croplet_status croplet_read_opened_jpeg_info(croplet_context *ctx, const croplet_opened_jpeg *opened,
                                              const croplet_jpeg_attrs *attrs, croplet_jpeg_info *info) {
-  return read_info(ctx, (croplet_source){.is_opened = true, .opened = opened}, attrs, info);
+  return read_info(ctx, &(croplet_source){.is_opened = true, .opened = opened}, attrs, info);
 }
 
 croplet_status croplet_resolve_window(croplet_context *ctx, const croplet_jpeg_info *info, croplet_window *window) {
@@ -36,7 +36,7 @@ static void clear_results(croplet_image *image) {
   image->height = image->width = image->channels = image->exact_rows = 0;
 }
 
-static croplet_status crop_one(croplet_context *ctx, croplet_source source, croplet_window window,
+static croplet_status crop_one(croplet_context *ctx, const croplet_source *source, croplet_window window,
                                const croplet_jpeg_attrs *given, croplet_image *image) {
   CROPLET_TRY(croplet_begin_call(ctx));
   CROPLET_REFUSE_NULL(ctx, image);
@@ -51,12 +51,12 @@ static croplet_status crop_one(croplet_context *ctx, croplet_source source, crop
 
 croplet_status croplet_decode_and_crop_jpeg(croplet_context *ctx, const void *bytes, size_t size, croplet_window window,
                                             const croplet_jpeg_attrs *attrs, croplet_image *image) {
-  return crop_one(ctx, (croplet_source){.bytes = bytes, .size = size}, window, attrs, image);
+  return crop_one(ctx, &(croplet_source){.bytes = bytes, .size = size}, window, attrs, image);
 }
 
 croplet_status croplet_crop_opened_jpeg(croplet_context *ctx, const croplet_opened_jpeg *opened, croplet_window window,
                                         const croplet_jpeg_attrs *attrs, croplet_image *image) {
-  return crop_one(ctx, (croplet_source){.is_opened = true, .opened = opened}, window, attrs, image);
+  return crop_one(ctx, &(croplet_source){.is_opened = true, .opened = opened}, window, attrs, image);
 }
 
 typedef struct {
@@ -75,7 +75,8 @@ static croplet_status crop_item(croplet_context *worker, size_t index, void *arg
   croplet_jpeg_item *item = &self->items[index];
   croplet_image *image = &item->image;
   croplet_parsed_source parsed;
-  CROPLET_TRY(croplet_parse_source(worker, source_of(self, item), &self->attrs, &parsed, NULL));
+  croplet_source source = source_of(self, item);
+  CROPLET_TRY(croplet_parse_source(worker, &source, &self->attrs, &parsed, NULL));
   // A crop compares its output only with its own file. An output whose capacity reaches another item's file may have
   // that much to spare, so it is refused only if its rows do.
   const croplet_region *other = croplet_find_region(self->files, croplet_region_at(image->pixels, image->capacity));
@@ -131,6 +132,6 @@ croplet_status croplet_open_jpeg(croplet_context *ctx, const void *bytes, size_t
   CROPLET_TRY(croplet_begin_call(ctx));
   CROPLET_REFUSE_NULL(ctx, opened);
   croplet_parsed_source parsed;
-  CROPLET_TRY(croplet_parse_source(ctx, (croplet_source){.bytes = bytes, .size = size}, NULL, &parsed, NULL));
+  CROPLET_TRY(croplet_parse_source(ctx, &(croplet_source){.bytes = bytes, .size = size}, NULL, &parsed, NULL));
   return croplet_end_call(ctx, croplet_open_source(ctx, &parsed, opened));
 }

@@ -12,14 +12,14 @@ croplet_region croplet_source_region(croplet_source source) {
   return croplet_region_at(source.bytes, source.size > CROPLET_MAX_FILE_BYTES ? 0 : source.size);
 }
 
-croplet_status croplet_parse_source(croplet_context *ctx, croplet_source source, const croplet_jpeg_attrs *attrs,
+croplet_status croplet_parse_source(croplet_context *ctx, const croplet_source *source, const croplet_jpeg_attrs *attrs,
                                     croplet_parsed_source *parsed, croplet_jpeg_info *info) {
-  const croplet_opened_jpeg *opened = parsed->opened = source.is_opened ? source.opened : NULL;
-  if (source.is_opened) CROPLET_REFUSE_NULL(ctx, opened);
+  const croplet_opened_jpeg *opened = parsed->opened = source->is_opened ? source->opened : NULL;
+  if (source->is_opened) CROPLET_REFUSE_NULL(ctx, opened);
   const croplet_jpeg_header *header = parsed->header = opened ? &opened->header : &parsed->own_header;
   // A file may have been opened on a context with higher limits.
   CROPLET_TRY(opened ? croplet_check_pixel_limit(ctx, "image", header->frame.height, header->frame.width)
-                     : croplet_read_jpeg_header(ctx, source.bytes, source.size, &parsed->own_header));
+                     : croplet_read_jpeg_header(ctx, source->bytes, source->size, &parsed->own_header));
   return info ? croplet_describe_jpeg(ctx, header, attrs, info) : CROPLET_OK;
 }
 
@@ -53,7 +53,7 @@ croplet_cost croplet_window_cost(const croplet_parsed_source *source, const crop
   enum { MARGIN = 24 };  // the pixels that whole blocks, their neighbours and the set-up add to each side's length
   double made = (double)(window.height + MARGIN) * (window.width + MARGIN);
   double read = rows_to_read(source, window) * info->width;
-  return (croplet_cost){made, read, made + read * time_to_read_a_pixel(source)};
+  return (croplet_cost){made, read, read * time_to_read_a_pixel(source)};
 }
 
 // Opening reads the whole file, and takes a quarter as long again to store what it has found.

@@ -29,7 +29,7 @@ typedef struct {
 } croplet_parsed_source;
 
 // Reads the headers, and gives the image's shape under `attrs`, unless `info` is NULL.
-croplet_status croplet_parse_source(croplet_context *ctx, croplet_source source, const croplet_jpeg_attrs *attrs,
+croplet_status croplet_parse_source(croplet_context *ctx, const croplet_source *source, const croplet_jpeg_attrs *attrs,
                                     croplet_parsed_source *parsed, croplet_jpeg_info *info);
 
 // croplet_resolve_window, within a call.
@@ -45,9 +45,9 @@ croplet_status croplet_open_source(croplet_context *ctx, croplet_parsed_source *
 // Rough costs, for choosing among ways to the same pixels. The unit of time is what it takes to turn one pixel's
 // coefficients into colours.
 typedef struct {
-  double pixels_made;  // in and just around the window
-  double pixels_read;  // whose coded data has to be passed over, which includes those above the window and beside it
-  double time;         // for both
+  double pixels_made;   // in and just around the window
+  double pixels_read;   // whose coded data has to be passed over, which includes those above the window and beside it
+  double reading_time;  // that those take
 } croplet_cost;
 
 croplet_cost croplet_window_cost(const croplet_parsed_source *source, const croplet_jpeg_info *info,

@@ -48,7 +48,7 @@ static croplet_status decode_and_resize(croplet_context *ctx, const batch_call *
   croplet_parsed_source source;
   croplet_jpeg_info info;
   croplet_window window = item->window;
-  CROPLET_TRY(croplet_parse_source(ctx, CROPLET_SOURCE_OF(item), &attrs, &source, &info));
+  CROPLET_TRY(croplet_parse_source(ctx, &CROPLET_SOURCE_OF(item), &attrs, &source, &info));
   CROPLET_TRY(croplet_fit_window(ctx, &info, &window));
   item->window_height = window.height;
 

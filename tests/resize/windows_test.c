@@ -86,3 +86,14 @@ Test(resize_windows, bad_arguments_are_refused) {
   for (int i = 0; i < 4; i++)
     cr_assert_eq(croplet_random_window(ctx, 5, 5, 0, 0, &bad[i], &window), CROPLET_INVALID_ARGUMENT);
 }
+
+// Training runs rely on a seed giving the same windows from one release to the next.
+Test(resize_windows, a_seed_gives_these_windows_and_flips) {
+  const croplet_window wanted[] = {{67, 239, 306, 235}, {94, 131, 242, 300}, {81, 1, 146, 163}};
+  for (uint64_t i = 0; i < 3; i++) {
+    croplet_window window;
+    cr_assert_eq(croplet_random_window(ctx, 375, 500, 3, i, NULL, &window), CROPLET_OK);
+    cr_assert(same(window, wanted[i]));
+    cr_assert_eq(croplet_random_flip(3, i), i < 2);
+  }
+}
