@@ -71,6 +71,8 @@ static croplet_status run_task(croplet_context *worker, size_t index, void *argu
   return CROPLET_OK;
 }
 
+// The check misses that `output` is written through the plan.
+// NOLINTBEGIN(readability-non-const-parameter)
 croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input, const croplet_lrn_attrs *attrs,
                            float *output, size_t capacity) {
   CROPLET_TRY(croplet_begin_call(ctx));
@@ -95,3 +97,4 @@ croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input,
   size_t tasks = CROPLET_CEIL_DIV(self.plan.length, self.task_elements);
   return croplet_end_call(ctx, croplet_parallel_for(ctx, threads, tasks, run_task, &self));
 }
+// NOLINTEND(readability-non-const-parameter)
