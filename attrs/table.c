@@ -11,16 +11,20 @@ const croplet_attr_table *croplet_attr_table_at(size_t index) {
 }
 
 const croplet_attr *croplet_find_attr(const croplet_attr_table *table, const char *name) {
+  if (!table || !name) return NULL;
   // Python looks up every keyword of every call, and the first letter spares most of the comparisons.
   for (const croplet_attr *attr = table->rows; attr < table->rows + table->count; attr++)
     if (attr->name[0] == name[0] && strcmp(attr->name, name) == 0) return attr;
   return NULL;
 }
 
-void croplet_default_attrs(const croplet_attr_table *table, void *attrs) { write_defaults(table, attrs); }
+void croplet_default_attrs(const croplet_attr_table *table, void *attrs) {
+  if (table && attrs) write_defaults(table, attrs);
+}
 
 croplet_status croplet_check_attrs(const croplet_attr_table *table, const void *attrs,
                                    char message[CROPLET_MESSAGE_SIZE]) {
+  if (!table) return croplet_refuse_attrs(message, "table is null");
   _Alignas(uint64_t) char loaded[MAX_ATTRS_SIZE];
   return table->load(attrs, loaded, message);
 }

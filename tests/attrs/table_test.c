@@ -107,3 +107,15 @@ Test(attrs, a_shorter_struct_takes_the_later_defaults) {
   cr_assert_eq(croplet_resize_table()->load(&old, &loaded, NULL), CROPLET_OK);
   cr_expect(loaded.struct_size == sizeof loaded && loaded.antialias && loaded.scale == 1 && loaded.stddev[2] == 1);
 }
+
+Test(attrs, a_null_table_or_name_is_refused) {
+  cr_assert_null(croplet_find_attr(NULL, "ratio"));
+  cr_assert_null(croplet_find_attr(croplet_jpeg_table(), NULL));
+  char message[CROPLET_MESSAGE_SIZE];
+  cr_assert_eq(croplet_check_attrs(NULL, NULL, message), CROPLET_INVALID_ARGUMENT);
+  cr_assert_str_eq(message, "table is null");
+  int32_t untouched = 7;
+  croplet_default_attrs(NULL, &untouched);
+  croplet_default_attrs(croplet_jpeg_table(), NULL);
+  cr_assert_eq(untouched, 7);
+}
