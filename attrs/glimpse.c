@@ -14,7 +14,7 @@ static const croplet_attr rows[] = {
 
 DEFINE_TABLE(croplet_glimpse_table, "glimpse", croplet_glimpse_attrs)
 
-// `noise` comes back set.
+// The loaded attrs always have `noise` set, so the kernels never read uniform_noise.
 static croplet_status load(const void *given, void *loaded, char *message) {
   CROPLET_TRY(load_rows(&table, given, loaded, message));
   croplet_glimpse_attrs *attrs = loaded;

@@ -12,7 +12,7 @@ static const croplet_attr rows[] = {
     {ROW(fancy_upscaling), FLAG, .initial = true, .help = "Interpolate chroma rather than repeat it"},
     {ROW(try_recover_truncated), FLAG, .help = "Accept cut and damaged files"},
     {ROW(acceptable_fraction), RANGE(FLOAT, 0, 1, "from 0 to 1"), .initial = 1,
-     .help = "Accept a cut file if this share of the window's rows is exact"},
+     .help = "Accept a cut file if this fraction of the window's rows is exact"},
     {ROW(dct_method), CHOICES("", "INTEGER_FAST", "INTEGER_ACCURATE"),
      .help = "The inverse DCT, which is the fast one if unset. The accurate one gives the pixels of Pillow and OpenCV, "
              "except for CMYK, YCCK and progressive files with scans left out"},

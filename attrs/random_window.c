@@ -6,8 +6,8 @@
 #define AREA RANGE(FLOAT, FLT_TRUE_MIN, 1, "above 0 and at most 1")
 
 static const croplet_attr rows[] = {
-    {ROW(min_area), AREA, .initial = 0.08, .help = "The least share of the image in a random window"},
-    {ROW(max_area), AREA, .initial = 1, .help = "The greatest share of the image in a random window"},
+    {ROW(min_area), AREA, .initial = 0.08, .help = "The least fraction of the image in a random window"},
+    {ROW(max_area), AREA, .initial = 1, .help = "The greatest fraction of the image in a random window"},
     {ROW(min_aspect), POSITIVE(FLOAT), .initial = 0.75, .help = "The least width over height of a random window"},
     {ROW(max_aspect), POSITIVE(FLOAT), .initial = 4.0 / 3, .help = "The greatest width over height of a random window"},
 };

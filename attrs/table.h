@@ -1,9 +1,11 @@
 // How a table is written, and how its rows become defaults and checks.
 //
-// To add an attribute, add a field at the end of the op's struct, its setters in the op's header and in croplet.hpp,
-// and a row. Python, the command and the adapters read the row. Run engines/python/tests/attrs_stub.py
-// to tell Python's type checkers. A rule that ties attributes together goes in the op's
-// `load`.
+// To add an attribute:
+//   1. Add a field at the end of the op's struct. Its default must give the behaviour that the op had without it.
+//   2. Add its setters, in the op's header and in croplet.hpp.
+//   3. Add a row at the end of the op's table. Python, the command and the adapters read it from there.
+//   4. Put any rule that ties it to other attributes in the table's `load`.
+//   5. Run engines/python/tests/attrs_stub.py, which writes the stub that Python's type checkers read.
 #ifndef CROPLET_ATTRS_TABLE_H
 #define CROPLET_ATTRS_TABLE_H
 
@@ -25,7 +27,7 @@
   RANGE(CHOICE, 0, LAST_INDEX(char *, __VA_ARGS__), NULL), .choices = (const char *const[]) { __VA_ARGS__ }
 #define LAYOUTS CHOICES("NHWC", "NCHW")
 
-// No struct is larger.
+// Room for any op's attrs struct, which DEFINE_TABLE checks.
 enum { MAX_ATTRS_SIZE = 256 };
 
 // Defines `table`, and the public function that returns it, from the file's `rows` and the `load` that follows.
@@ -94,7 +96,7 @@ FOLDED croplet_status check_row(const croplet_attr *attr, void *attrs, char *mes
   }
   for (int c = 0; c < element_count(attr); c++) {
     double value = is_float(attr) ? ((const float *)field)[c] : (double)*(const uint64_t *)field;
-    // It is written so that a NaN fails.
+    // The test is negated so that a NaN, which compares false with everything, fails it.
     if (!(value >= attr->least && value <= attr->most)) return croplet_refuse_value(message, attr, c, value);
   }
   return CROPLET_OK;

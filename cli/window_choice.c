@@ -17,7 +17,7 @@ static const cli_flag flags[] = {
     {"window", "Y,X,H,W", CLI_ROWS(cli_window_choice, listed, CLI_INT32, 4),
      "Top, left, height and width; repeat it, or name a .npy file of such rows"},
     {"center", "FRACTION", POSITIVE(center, CLI_FLOAT64, 1),
-     "The central square, as a share of the shorter side (ImageNet uses 0.875)"},
+     "The central square, as a fraction of the shorter side (ImageNet uses 0.875)"},
     {"tiles", "H,W", POSITIVE(tile, CLI_INT32, 2), "Every tile of this size; those at the edges are smaller"},
     {"random", "COUNT", POSITIVE(random_count, CLI_UINT32, 1), "Random training windows"},
     {"seed", "N", CLI_NUMBERS(cli_window_choice, seed, CLI_UINT64, 1),

@@ -1,5 +1,5 @@
-// Each op's attributes as a table, for bindings and tools that take attributes by name. A program that knows its
-// attributes as it compiles needs only the op's own header.
+// Each op's attributes as a table, for bindings and tools that take attributes by name. A program that sets attributes
+// in its own source needs only the op's header.
 //
 //   const croplet_attr *attr = croplet_find_attr(croplet_jpeg_table(), "dct_method");
 //   croplet_parse_choice(attr, "INTEGER_ACCURATE", croplet_attr_field(attr, &attrs), message);
@@ -30,10 +30,10 @@ typedef struct croplet_attr {
   croplet_attr_type type;
   double initial;              // the default
   double least, most;          // the range, with both ends
-  const char *range;           // the same in words that follow "must be"; NULL where the values can be listed
-  const int32_t *only;         // NULL, or the only integers of the range that are allowed, in order, ending with `most`
-  const char *const *choices;  // of a choice, the names of the values from 0 to `most`. The name "" means unset
-  const char *help;            // for a user, without the default and the choices, and without a final full stop
+  const char *range;           // the range as a message puts it after "must be"; if NULL, it lists the values
+  const int32_t *only;         // if not NULL, only these integers are allowed. They rise, and the last is `most`
+  const char *const *choices;  // for a choice, the name of each value from 0 to `most`. The name "" means unset
+  const char *help;            // what the attribute does. It omits the default, the choices and a final full stop
 } croplet_attr;
 
 typedef struct croplet_attr_table {
@@ -54,18 +54,19 @@ CROPLET_API const croplet_attr_table *croplet_tile_table(void);
 CROPLET_API const croplet_attr_table *croplet_lrn_table(void);
 CROPLET_API const croplet_attr_table *croplet_limits_table(void);  // describes croplet_limits
 
-// The tables above, one by one, and NULL after the last.
+// For walking all the tables above: returns table number `index`, or NULL once `index` is past the last.
 CROPLET_API const croplet_attr_table *croplet_attr_table_at(size_t index);
 
-// NULL if the table has no such row.
+// Returns the row with this name, or NULL if the table has none.
 CROPLET_API const croplet_attr *croplet_find_attr(const croplet_attr_table *table, const char *name);
 
+// The address of this attribute's field in the struct at `attrs`.
 static inline void *croplet_attr_field(const croplet_attr *attr, void *attrs) { return (char *)attrs + attr->offset; }
 
 // Writes the defaults into `attrs`, which has table->size bytes.
 CROPLET_API void croplet_default_attrs(const croplet_attr_table *table, void *attrs);
 
-// Refuses what table->load refuses.
+// Checks `attrs` as table->load does, without keeping the copy.
 CROPLET_API croplet_status croplet_check_attrs(const croplet_attr_table *table, const void *attrs,
                                                char message[CROPLET_MESSAGE_SIZE]);
 

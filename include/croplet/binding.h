@@ -1,5 +1,5 @@
-// What every binding does on the way from its own tensors to a call. The command, the function runner and the adapters
-// for Python, TensorFlow and ONNX Runtime all use these.
+// Helpers for a binding, which must know the shape of an output before it can allocate one of its own tensors for it.
+// The command, the function runner and the adapters for Python, TensorFlow and ONNX Runtime all use these.
 #ifndef CROPLET_BINDING_H
 #define CROPLET_BINDING_H
 
@@ -11,8 +11,9 @@
 extern "C" {
 #endif
 
-// Fills in all of *item but output.pixels, for `size` bytes of packed images with the shape [batch, height, width,
-// channels], and gives the shape to allocate. It refuses what croplet_glimpse_output_size refuses.
+// Prepares glimpses of packed images, which have `size` bytes and the shape [batch, height, width, channels]. It fills
+// in the item's input, request and output capacity, and sets `output_shape`. The caller then allocates the output and
+// sets item->output.pixels. It refuses what croplet_glimpse_output_size refuses.
 static inline croplet_status croplet_plan_glimpse(croplet_context *ctx, const void *pixels, size_t size,
                                                   croplet_dtype dtype, const int64_t shape[4],
                                                   croplet_glimpse_request request, croplet_glimpse_item *item,
@@ -26,8 +27,9 @@ static inline croplet_status croplet_plan_glimpse(croplet_context *ctx, const vo
   return croplet_glimpse_output_size(ctx, &item->input, &item->request, &item->output.capacity);
 }
 
-// Sets the capacity of *output, which brings its height and width, and gives the shape to allocate for `count` images
-// in the attrs' layout. It refuses what croplet_resize_output_size refuses.
+// Prepares a resize of `count` images to the height and width that the caller has put in *output. It sets
+// output->capacity, and `output_shape` in the attrs' layout. The caller then allocates the output and sets
+// output->data. It refuses what croplet_resize_output_size refuses.
 static inline croplet_status croplet_plan_resize(croplet_context *ctx, size_t count, int32_t channels,
                                                  const croplet_resize_attrs *attrs, croplet_resize_output *output,
                                                  int64_t output_shape[4]) {

@@ -19,7 +19,7 @@ typedef enum croplet_status {
   CROPLET_BAD_WINDOW = 2,        // empty, or not wholly inside the image
   CROPLET_NOT_JPEG = 3,
   CROPLET_TRUNCATED = 4,    // the bytes run out before the data that the call needs
-  CROPLET_CORRUPT = 5,      // that data is damaged
+  CROPLET_CORRUPT = 5,      // the headers are invalid, or data that the call needs is damaged
   CROPLET_UNSUPPORTED = 6,  // valid, but of a kind that croplet does not handle
   CROPLET_OVER_LIMIT = 7,   // see croplet_limits
   CROPLET_OUT_OF_MEMORY = 8
@@ -37,7 +37,7 @@ typedef enum croplet_status {
 
 // Holds scratch memory, limits and the last error. One thread uses a context at a time, and contexts share nothing.
 // Keep one for many calls: it stays usable after any failure. Calls given a NULL context return
-// CROPLET_INVALID_ARGUMENT.
+// CROPLET_INVALID_ARGUMENT, unless their comment allows NULL.
 typedef struct croplet_context croplet_context;
 
 // `threads` is the most that one call uses: 1 starts none, and 0 takes OpenMP's default. The threads start when first
@@ -47,8 +47,8 @@ CROPLET_API croplet_context *croplet_context_create(int threads);
 // Accepts NULL.
 CROPLET_API void croplet_context_destroy(croplet_context *ctx);
 
-// The most threads that a call made now would use. Unless the context has the caller's pool, that is no more than the
-// process may run, and 1 inside an OpenMP parallel region.
+// The most threads that a call made now would use. Unless the context has the caller's pool, that is capped by the CPUs
+// that the process may use, and is 1 inside an OpenMP parallel region.
 CROPLET_API int croplet_context_threads(const croplet_context *ctx);
 
 // Why the last call on `ctx` failed, or "" if it succeeded. Valid until the next call on `ctx`.
@@ -61,7 +61,7 @@ CROPLET_API const char *croplet_status_name(croplet_status status);
 CROPLET_API const char *croplet_version(void);
 
 // The instruction set in use: "portable", "avx2", "avx512" or "neon". A new context takes the best that the CPU has,
-// up to the one that the environment variable CROPLET_ISA names.
+// or no better than the one named by the environment variable CROPLET_ISA, if that is set.
 CROPLET_API const char *croplet_context_isa(const croplet_context *ctx);
 
 // Selects an instruction set by name; CROPLET_UNSUPPORTED if this CPU lacks it.
@@ -74,7 +74,7 @@ typedef struct croplet_limits {
   uint64_t max_memory_bytes;  // working memory of one call, apart from its input and output; 2 GiB by default
 } croplet_limits;
 
-// With NULL, the defaults.
+// Returns the context's limits, or the defaults if `ctx` is NULL.
 CROPLET_API croplet_limits croplet_context_limits(const croplet_context *ctx);
 
 // Every limit must be positive.

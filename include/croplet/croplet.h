@@ -1,4 +1,5 @@
-// croplet: TensorFlow's image input ops on the CPU. This header includes the whole C interface.
+// croplet: TensorFlow's image input ops on the CPU. This header includes every op.
+// binding.h and half.h, which help to write a binding, are included separately.
 #ifndef CROPLET_CROPLET_H
 #define CROPLET_CROPLET_H
 

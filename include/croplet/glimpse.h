@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 typedef enum croplet_noise {
-  CROPLET_NOISE_UNSET = 0,     // uniform_noise chooses
+  CROPLET_NOISE_UNSET = 0,     // the attribute uniform_noise chooses between the next two
   CROPLET_NOISE_UNIFORM = 1,   // between the image's least and greatest values, all channels together
   CROPLET_NOISE_GAUSSIAN = 2,  // with each channel's mean and deviation, clamped to its range
   CROPLET_NOISE_ZERO = 3
@@ -24,8 +24,8 @@ typedef struct croplet_glimpse_attrs {
   int32_t normalized;     // offsets are fractions of the image (default), not pixels
   int32_t uniform_noise;  // while `noise` is unset: uniform (default) or else Gaussian
   int32_t noise;          // a croplet_noise; unset by default
-  uint32_t alignment;     // not read: it keeps `seed` at one offset on every ABI
-  uint64_t seed;          // 0 (default) draws fresh noise; any other gives the same on every call, CPU and thread count
+  uint32_t alignment;     // unused padding, which keeps `seed` at the same offset on every platform
+  uint64_t seed;          // 0 (default) draws fresh noise; any other repeats it, on every CPU and thread count
 } croplet_glimpse_attrs;
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_glimpse_defaults().
@@ -74,8 +74,8 @@ typedef struct croplet_glimpse_output {
   size_t row_stride;  // in bytes; 0 means packed. Each glimpse starts `height` rows after the one before
 } croplet_glimpse_output;
 
-// Sets *bytes to the size of the packed output, and refuses the shapes that a call would refuse. Of the input it reads
-// only the extents and the type, and of the request not the offsets.
+// Sets *bytes to the size of the packed output, and refuses the shapes that a call would refuse. It reads only the
+// extents and the type, so the pointers to pixels and offsets need not be set yet.
 CROPLET_API croplet_status croplet_glimpse_output_size(croplet_context *ctx, const croplet_glimpse_input *input,
                                                        const croplet_glimpse_request *request, size_t *bytes);
 
@@ -101,21 +101,21 @@ typedef struct croplet_glimpse_item {
   char message[CROPLET_MESSAGE_SIZE];
 } croplet_glimpse_item;
 
-// Runs every item, whatever becomes of the others, on the context's threads. Returns the first failed item's status.
-// With a seed, items of one image each get the noise that they would get as one input.
+// Runs the items on the context's threads. One that fails does not stop the others, and the call returns the status of
+// the first that failed. With a seed, a batch of single images gets the same noise as one call on all those images.
 CROPLET_API croplet_status croplet_extract_glimpse_batch(croplet_context *ctx, croplet_glimpse_item *items,
                                                          size_t count, const croplet_glimpse_attrs *attrs);
 CROPLET_API croplet_status croplet_extract_glimpse_v2_batch(croplet_context *ctx, croplet_glimpse_item *items,
                                                             size_t count, const croplet_glimpse_attrs *attrs);
 
-// A JPEG file to take glimpses of. Its source is `opened` if that is not NULL, and otherwise `bytes`.
+// A JPEG file to take glimpses of. The call uses `opened` if that is not NULL, and otherwise `bytes` and `size`.
 typedef struct croplet_glimpse_jpeg {
   const void *bytes;
   size_t size;
   const croplet_opened_jpeg *opened;
   const croplet_jpeg_attrs *attrs;  // how to decode it; offsets refer to the image that these give
-  // NULL, or room for a number for each glimpse: its leading rows that depend on no missing or detectably damaged data.
-  // That is all of them, unless an attribute let a cut or damaged file through.
+  // NULL, or an array with an element for each glimpse. The call sets each to the number of leading rows that depend on
+  // no missing or detectably damaged data. That is every row, unless an attribute let a cut or damaged file through.
   int32_t *exact_rows;
 } croplet_glimpse_jpeg;
 
@@ -124,8 +124,8 @@ CROPLET_API croplet_status croplet_glimpse_from_jpeg_output_size(croplet_context
                                                                  const croplet_glimpse_request *request,
                                                                  int32_t *channels, size_t *bytes);
 
-// The uint8 glimpses of a batch that repeats the decoded image once for each offset. Only what they cover is decoded,
-// unless one needs uniform or Gaussian padding, whose statistics are the whole image's. After a failure the output is
+// Takes a uint8 glimpse of the file's image at each offset. Only what the glimpses cover is decoded, unless one needs
+// uniform or Gaussian padding, which is drawn from the statistics of the whole image. After a failure the output is
 // unspecified.
 CROPLET_API croplet_status croplet_extract_glimpse_from_jpeg(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
                                                              const croplet_glimpse_request *request,

@@ -1,5 +1,7 @@
-// Single values from and to CROPLET_FLOAT16, which is IEEE half precision. C11 has no such type, so a half is its 16
-// bits. Nothing here branches, so that loops over these functions vectorise.
+// Converts single values between float and CROPLET_FLOAT16, which is IEEE half precision. C11 has no such type, so a
+// half is passed as its 16 bits. Nothing here branches, so that loops over these functions vectorise.
+//
+// Call croplet_float_from_half and croplet_half_from_float. The other names here only serve those two.
 #ifndef CROPLET_HALF_H
 #define CROPLET_HALF_H
 
@@ -31,6 +33,7 @@ enum {
   CROPLET_HALF_NAN = 0x7e00
 };
 
+// Exact, since every half is also a float.
 static inline float croplet_float_from_half(uint16_t half) {
   int32_t magnitude = half & 0x7fff;
   uint32_t bits = ((uint32_t)magnitude << CROPLET_HALF_SHIFT) + CROPLET_HALF_REBIAS;

@@ -16,7 +16,7 @@ typedef enum croplet_dct_method {
 
 // Start from croplet_jpeg_defaults(). Wherever a call takes attrs, NULL means the defaults. Flags are 0 or 1.
 typedef struct croplet_jpeg_attrs {
-  uint32_t struct_size;
+  uint32_t struct_size;           // set with the defaults; it tells the library which fields the caller knows
   int32_t channels;               // 1 for grey, 3 for colour, or 0 (default) for whichever the file holds
   int32_t ratio;                  // 1 (default), 2, 4 or 8: divides each side, rounding up
   int32_t fancy_upscaling;        // interpolate subsampled chroma (default) rather than repeat it
@@ -25,7 +25,7 @@ typedef struct croplet_jpeg_attrs {
   int32_t dct_method;             // a croplet_dct_method
   int32_t tolerate_damage;        // accept damaged files, as TensorFlow always does
   int32_t bgr;                    // blue first, for OpenCV and Caffe models
-  int32_t apply_orientation;      // turn the image upright by its orientation; windows are then in the upright frame
+  int32_t apply_orientation;      // turn the image upright as EXIF or XMP says; windows refer to the upright image
 } croplet_jpeg_attrs;
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_jpeg_defaults().
@@ -75,13 +75,13 @@ typedef struct croplet_jpeg_info {
   int32_t orientation;       // the EXIF tag, or without one XMP's: 1 to 8, and 1 if it is absent or invalid
 } croplet_jpeg_info;
 
-// Reads the headers, and decodes nothing. It refuses what a decode would refuse on their evidence, so that the shape is
-// safe to allocate from: that includes files over max_pixels, and those too short for their size. Give it the whole
-// file.
+// Reads the headers, and decodes nothing. It refuses a file if the headers show that a decode would, so the shape is
+// safe to allocate from. That includes a file over max_pixels, and one with too few bytes for the image that it claims.
+// Give it the whole file, and not only the headers.
 CROPLET_API croplet_status croplet_read_jpeg_info(croplet_context *ctx, const void *bytes, size_t size,
                                                   const croplet_jpeg_attrs *attrs, croplet_jpeg_info *info);
 
-// In pixels of the scaled image. It must be non-empty and wholly inside.
+// In pixels of the image after `ratio` and `apply_orientation`. It must be non-empty and wholly inside that image.
 typedef struct croplet_window {
   int32_t y, x, height, width;
 } croplet_window;
@@ -120,7 +120,8 @@ CROPLET_API croplet_status croplet_decode_and_crop_jpeg(croplet_context *ctx, co
 // any number of threads may crop it at once, each with its own context.
 typedef struct croplet_opened_jpeg croplet_opened_jpeg;
 
-// An item's source is its `bytes` and `size` or, if `bytes` is NULL, its `opened`. A batch may mix the two.
+// One crop of a batch. Give its file as `bytes` and `size`, or leave `bytes` NULL and set `opened`. A batch may mix the
+// two.
 typedef struct croplet_jpeg_item {
   const void *bytes;
   size_t size;
@@ -131,8 +132,8 @@ typedef struct croplet_jpeg_item {
   const croplet_opened_jpeg *opened;
 } croplet_jpeg_item;
 
-// Decodes every item, whatever becomes of the others, on the context's threads. Returns the first failed item's status.
-// An item whose output overlaps any item's file is refused.
+// Decodes the items on the context's threads. One that fails does not stop the others, and the call returns the status
+// of the first that failed. An item whose output overlaps any item's file is refused.
 CROPLET_API croplet_status croplet_decode_and_crop_jpeg_batch(croplet_context *ctx, croplet_jpeg_item *items,
                                                               size_t count, const croplet_jpeg_attrs *attrs);
 
@@ -155,7 +156,8 @@ CROPLET_API croplet_status croplet_crop_opened_jpeg(croplet_context *ctx, const 
                                                     croplet_window window, const croplet_jpeg_attrs *attrs,
                                                     croplet_image *image);
 
-// Many windows of one file, as in croplet_decode_and_crop_jpeg_batch. The items' own sources are not read.
+// Crops many windows of one file, as croplet_decode_and_crop_jpeg_batch does. It ignores each item's `bytes`, `size`
+// and `opened`.
 CROPLET_API croplet_status croplet_crop_opened_jpeg_batch(croplet_context *ctx, const croplet_opened_jpeg *opened,
                                                           croplet_jpeg_item *items, size_t count,
                                                           const croplet_jpeg_attrs *attrs);

@@ -14,7 +14,7 @@ extern "C" {
 
 typedef enum croplet_norm_region { CROPLET_ACROSS_CHANNELS = 0, CROPLET_WITHIN_CHANNEL = 1 } croplet_norm_region;
 
-// Kept so that a model's parameters survive a round trip. It changes no result.
+// It changes no result. It is kept so that a Caffe model's parameters can be read and written back unchanged.
 typedef enum croplet_lrn_engine {
   CROPLET_ENGINE_DEFAULT = 0,
   CROPLET_ENGINE_CAFFE = 1,
@@ -56,8 +56,8 @@ CROPLET_API croplet_status croplet_parse_norm_region(croplet_context *ctx, const
                                                      croplet_norm_region *region);
 CROPLET_API croplet_status croplet_parse_lrn_engine(croplet_context *ctx, const char *name, croplet_lrn_engine *engine);
 
-// Turns *attrs, which starts from croplet_lrn_defaults(), into TensorFlow's LRN with these attributes (whose defaults
-// there are 5, 1, 1 and 0.5): NHWC, across channels, with an alpha that is not divided by the window.
+// Converts the attributes of TensorFlow's LRN, whose defaults there are 5, 1, 1 and 0.5, into *attrs, which must come
+// from croplet_lrn_defaults(). TensorFlow works on NHWC, across channels, and does not divide alpha by local_size.
 CROPLET_API croplet_status croplet_lrn_attrs_from_tensorflow(croplet_context *ctx, int64_t depth_radius, float bias,
                                                              float alpha, float beta, croplet_lrn_attrs *attrs);
 
@@ -72,8 +72,8 @@ typedef struct croplet_lrn_input {
   size_t rank;
 } croplet_lrn_input;
 
-// `output` has the input's shape, holds `capacity` bytes and does not overlap the input. Results are within 1e-5 of the
-// formula, relatively, and every window is summed afresh, so a huge value touches only the windows that hold it.
+// `output` has the input's shape, holds `capacity` bytes and does not overlap the input. The relative error is at most
+// 1e-5. Every window is summed afresh, so a huge value affects only the windows that hold it.
 CROPLET_API croplet_status croplet_lrn(croplet_context *ctx, const croplet_lrn_input *input,
                                        const croplet_lrn_attrs *attrs, float *output, size_t capacity);
 

@@ -1,4 +1,4 @@
-// How the elements of a packed tensor are stored, and what its shape comes to.
+// Element types, layouts and sizes of tensors. A *packed* tensor has no gaps between its elements or its rows.
 #ifndef CROPLET_TENSOR_H
 #define CROPLET_TENSOR_H
 
@@ -12,18 +12,18 @@ typedef enum croplet_dtype { CROPLET_FLOAT32 = 0, CROPLET_UINT8 = 1, CROPLET_FLO
 
 typedef enum croplet_layout { CROPLET_NHWC = 0, CROPLET_NCHW = 1 } croplet_layout;
 
-// In bytes; 0 for an unknown type.
+// The bytes of one element, or 0 for an unknown type.
 CROPLET_API size_t croplet_dtype_size(croplet_dtype dtype);
 
 // Sets *bytes to the size of a packed tensor, and returns NULL. If an extent is negative, or the size would pass
-// PTRDIFF_MAX, it returns the reason instead, in words that follow the shape in a message: "has a negative extent".
+// PTRDIFF_MAX, it returns the reason instead. That is worded to follow the shape: "has a negative extent".
 CROPLET_API const char *croplet_shape_bytes(const int64_t *shape, size_t rank, size_t element_size, size_t *bytes);
 
 typedef struct croplet_shape_text {
   char text[CROPLET_MESSAGE_SIZE / 2];
 } croplet_shape_text;
 
-// A shape for a message, such as "[8, 224, 224, 3]". One that is too long for that ends in ", ...]".
+// Writes a shape as text for a message, such as "[8, 224, 224, 3]". One that does not fit ends in ", ...]".
 CROPLET_API croplet_shape_text croplet_describe_shape(const int64_t *shape, size_t rank);
 
 // Reads "float32", "uint8" or "float16". `ctx` only receives the message, and may be NULL.

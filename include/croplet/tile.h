@@ -17,8 +17,8 @@ typedef struct croplet_tile_attrs {
   uint32_t struct_size;
   int32_t axis;    // 1 by default; negative ones count from the end
   int32_t tiles;   // at least 1. It has no default, and starts as 0
-  int32_t layout;  // a croplet_layout. CROPLET_NCHW (default) takes any rank and counts axes as they lie. CROPLET_NHWC
-                   // takes rank 4, and `axis` keeps Caffe's meaning: 1 is the channels
+  int32_t layout;  // a croplet_layout. With CROPLET_NCHW (default), any rank is allowed and `axis` indexes the shape.
+                   // CROPLET_NHWC needs rank 4, and `axis` keeps Caffe's meaning: 1 is the channels
 } croplet_tile_attrs;
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_tile_defaults().

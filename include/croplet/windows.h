@@ -36,14 +36,13 @@ CROPLET_SETTER(croplet_random_window_with_max_area, croplet_random_window_attrs,
 CROPLET_SETTER(croplet_random_window_with_min_aspect, croplet_random_window_attrs, float, min_aspect)
 CROPLET_SETTER(croplet_random_window_with_max_aspect, croplet_random_window_attrs, float, max_aspect)
 
-// Window number `index` of the sequence that `seed` names, distributed as in torchvision's RandomResizedCrop. It
-// depends on the arguments alone, so an epoch as the seed and a sample's number as the index repeat in any order, on
-// any thread.
+// Draws a window as torchvision's RandomResizedCrop does. The result depends on the arguments alone. So if `seed` is
+// the epoch and `index` the sample's number, a run gets the same windows again, in any order and on any thread.
 CROPLET_API croplet_status croplet_random_window(croplet_context *ctx, int32_t height, int32_t width, uint64_t seed,
                                                  uint64_t index, const croplet_random_window_attrs *attrs,
                                                  croplet_window *window);
 
-// A fair coin for the same sample, independent of its window.
+// Whether to mirror the same sample. It is true half of the time, independently of the sample's window.
 CROPLET_API bool croplet_random_flip(uint64_t seed, uint64_t index);
 
 #ifdef __cplusplus

@@ -10,7 +10,8 @@ typedef struct {
   size_t count;
 } croplet_regions;
 
-// Lists the items' files, but only those that lie among their outputs. Usually none does, and nothing is allocated.
+// Lists only the files that lie between the lowest and the highest address of the items' outputs, since no other can
+// overlap one. Usually there are none, and nothing is allocated.
 // The caller frees files->list.
 croplet_status croplet_list_file_regions(croplet_context *ctx, const croplet_jpeg_item *items, size_t count,
                                          croplet_regions *files);

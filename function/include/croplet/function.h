@@ -53,7 +53,8 @@ typedef struct croplet_function_parameter {
   int32_t type;  // a croplet_tf_type
 } croplet_function_parameter;
 
-// It belongs to the registry, and neither moves nor changes until that is destroyed. Its names are printable ASCII.
+// A signature belongs to the registry, and neither moves nor changes until the registry is destroyed. Its names are
+// printable ASCII.
 typedef struct croplet_function_signature {
   uint64_t context_id;
   const char *name;
@@ -61,7 +62,8 @@ typedef struct croplet_function_signature {
   const croplet_function_parameter *arguments, *results;
 } croplet_function_signature;
 
-// Functions by context id and name. Any number of threads may register, find and call at once.
+// Holds functions by context id and name. A context id is TensorFlow's number for a set of functions, and has nothing
+// to do with a croplet_context. Any number of threads may register, find and call at once.
 typedef struct croplet_registry croplet_registry;
 
 // Returns NULL when memory runs out.
@@ -71,10 +73,10 @@ CROPLET_API croplet_registry *croplet_registry_create(void);
 CROPLET_API void croplet_registry_destroy(croplet_registry *registry);
 
 // Registers a serialized RegisterFunctionRequest under its own context id, or a bare FunctionDef under context id 0.
-// `bytes` is borrowed for the call. *signature, unless `signature` is NULL, tells the name; it is NULL on failure.
-// Registering the same definition again succeeds. The failures are:
+// `bytes` is borrowed for the call. Unless `signature` is NULL, *signature receives the function's name and types, or
+// NULL on failure. Registering the same definition again succeeds. The failures are:
 //   CROPLET_CORRUPT           the bytes are neither message
-//   CROPLET_INVALID_ARGUMENT  the function is ill-formed, or the context has another one of this name
+//   CROPLET_INVALID_ARGUMENT  the function is ill-formed, or another one has this name and context id
 //   CROPLET_UNSUPPORTED       it has an op, type or attribute value that croplet does not run
 //   CROPLET_OVER_LIMIT        the message, or the constants that it declares, are too large
 CROPLET_API croplet_status croplet_register_function(croplet_registry *registry, const void *bytes, size_t size,
