@@ -64,7 +64,13 @@ static croplet_huffman_spec widest_code(void) {
       {1, 14},                                                                // a bit queue
   };
   const int *chosen = PICK_FROM(lengths_and_sizes);
-  return code_of_one(chosen[0], chosen[1]);
+  croplet_huffman_spec code = code_of_one(chosen[0], chosen[1]);
+  // A narrower symbol among them brings the wide ones to every place in a load.
+  if (one_in(2)) {
+    code.bytes[CROPLET_MIN(chosen[0] + 1, CROPLET_MAX_CODE_BITS) - 1]++;
+    code.bytes[code.size++] = (uint8_t)pick(1, chosen[1] - 2);
+  }
+  return code;
 }
 
 croplet_huffman_spec random_code(code_kind kind, bool is_dc) {

@@ -31,7 +31,7 @@ STAGE_TEST(color, equals_the_plain_formulas) {
     plan.inverted_ink = one_in(2);
     const uint8_t *lines[CROPLET_MAX_COMPONENTS] = {0};
     for (int c = 0; c < plan.plane_count; c++) lines[c] = guarded_random_bytes((size_t)width + CROPLET_ALIGNMENT);
-    uint8_t *out = guarded_bytes((size_t)(width * plan.channels));
+    uint8_t *out = guarded_bytes((size_t)width * (size_t)plan.channels);
     STAGE(croplet_convert_row)(&plan, lines, out);
     for (int x = 0, rgb[3]; x < width; x++) {
       plain_rgb(&plan, lines, x, rgb);

@@ -41,7 +41,7 @@ static void encode_block(int16_t *block, const uint16_t *quantizers) {
       pixels[i] = sign * basis(v, i / 8) * basis(u, i % 8) > 0 ? 255 : 0;
   double rows[64] = {0};
   for (int i = 0; i < 64; i++)
-    for (int x = 0; x < 8; x++) rows[i] += (pixels[i / 8 * 8 + x] - 128) * basis(i % 8, x);
+    for (int x = 0; x < 8; x++) rows[i] += (pixels[i - i % 8 + x] - 128) * basis(i % 8, x);
   for (int i = 0; i < 64; i++) {
     double sum = 0;
     for (int y = 0; y < 8; y++) sum += rows[8 * y + i % 8] * basis(i / 8, y);

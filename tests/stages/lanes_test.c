@@ -100,6 +100,18 @@ STAGE_TEST(lanes, scalar_crew) {
   FOR_EACH_CASE(600) check_scalar_lanes(&STAGE(croplet_run_scalar_lanes), CROPLET_SCALAR_LANES);
 }
 
+// The cases that the margins are derived from: a burst that starts at the limit, with the widest steps or the most
+// ends.
+STAGE_TEST(lanes, a_burst_at_the_limit_stays_within_the_margins) {
+  FOR_EACH_CASE(400) {
+    test_scan scan = random_scan(case_number % 2 ? CODE_SHORTEST : CODE_WIDEST, 1);
+    crew self;
+    lay_out(&self, 1, 0, true);
+    write_data(&self, &scan, DATA_USUAL);
+    CHECK(run_and_check(&self, &scan, &STAGE(croplet_run_one_lane)), "scalar lanes never decline");
+  }
+}
+
 STAGE_TEST(lanes, adopting_ends_adds_the_origin) {
   FOR_EACH_CASE(300) {
     size_t count = (size_t)pick_size(200), past_end_at = (size_t)pick(0, 2 * (int)count);

@@ -30,7 +30,7 @@ static jpeg_recipe recipe_for_case(void) {
   recipe.width = pick(850, 900);
   recipe.own_tables = one_in(2);
   recipe.restart_interval = restart_intervals[case_number % INTERVALS];
-  if (recipe.restart_interval < 0) recipe.restart_interval = CROPLET_CEIL_DIV(recipe.width, 8 * recipe.h[0]);
+  if (recipe.restart_interval < 0) recipe.restart_interval = CROPLET_CEIL_DIV(recipe.width, 8 * (sampling[0] - '0'));
   return recipe;
 }
 
