@@ -14,9 +14,8 @@ typedef struct {
 typedef enum { CLEAN_BLOCKS, BLOCKS_WITH_LONG_RUNS, ANY_BLOCKS } admitted;
 
 // Writes blocks of one pair of codes, and takes those that are admitted. The count is 0 if there are none.
-static void make_block_set(block_set *self, data_kind kind, admitted admits) {
-  self->scan = random_scan(case_number % CODE_KINDS, 1);
-  int wanted = one_in(4) ? CROPLET_BLOCKS_AT_ONCE : 1 + pick_size(CROPLET_BLOCKS_AT_ONCE - 1);
+static void make_blocks(block_set *self, code_kind code, data_kind kind, admitted admits, int wanted) {
+  self->scan = random_scan(code, 1);
   uint32_t bits = 8 * (uint32_t)(MAX_BLOCK_BYTES + 24 * wanted), end = 0;
   test_data data = guarded_data(bits / 8 + MAX_BLOCK_BYTES + CROPLET_BLOCK_OVERREAD);
   write_blocks(&self->scan, kind, data, 0, (uint32_t)data.size * 8, 0);
@@ -34,6 +33,11 @@ static void make_block_set(block_set *self, data_kind kind, admitted admits) {
   for (int found = self->count; found && self->count < wanted;)
     self->blocks[self->count++] = self->blocks[pick(0, found - 1)];
   self->bytes = guarded_copy(data.bytes, CROPLET_CEIL_DIV(end, 8) + CROPLET_BLOCK_OVERREAD);
+}
+
+static void make_block_set(block_set *self, data_kind kind, admitted admits) {
+  int wanted = one_in(4) ? CROPLET_BLOCKS_AT_ONCE : 1 + pick_size(CROPLET_BLOCKS_AT_ONCE - 1);
+  make_blocks(self, case_number % CODE_KINDS, kind, admits, wanted);
 }
 
 // Checks each block that `decode` has to get right. A bad block must not spoil its neighbours either.
@@ -71,6 +75,15 @@ STAGE_TEST(ac, decodes_clean_blocks) {
     decoded += blocks.count > 0;
   }
   CHECK(decoded > case_number / 2, "only %d had clean blocks", decoded);
+}
+
+// Among many blocks, the first reader to run low on bits has them all filled. One alone uses its last bit.
+STAGE_TEST(ac, decodes_one_block_of_the_widest_symbols) {
+  FOR_EACH_CASE(1000) {
+    make_blocks(&blocks, CODE_WIDEST, DATA_RARE_SYMBOLS, CLEAN_BLOCKS, 1);
+    CHECK(blocks.count == 1, "these codes have no runs");
+    decode_and_check(&blocks, &STAGE(croplet_decode_ac), false);
+  }
 }
 
 STAGE_TEST(ac, stays_in_bounds_on_any_bits) {
