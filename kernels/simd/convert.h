@@ -5,6 +5,11 @@
 //   names vec_deinterleave3_f32(v)      turns three vectors of a, b, c, a, b, c... into one of a, one of b and one of c
 //   vec_store_as_u8(p, v)         VEC_I32 floats as bytes: nearest, ties to even, clamped; NaN becomes 0
 //   vec_store_as_f16(p, v)        VEC_I32 floats as IEEE half precision: nearest, ties to even
+//   vec_gather_cells(ps, n, at)   cell i is the 16 bytes at ps[i * n] + at
+//   vec_pair_bytes(a, i, b, j)    each 32-bit element holds byte i of a's element and byte j of b's, as two int16
+//   vec_pack_u8_in_order(a, b)    narrows with saturation: all of a's values, then all of b's
+//   vec_settled(v)                v, which the compiler must have in a register by this point. It costs no instruction,
+//                                 and stops a long sum from being reordered until its terms no longer fit in registers
 #ifndef CROPLET_SIMD_CONVERT_H
 #define CROPLET_SIMD_CONVERT_H
 
@@ -19,6 +24,14 @@
 #include "simd/convert_neon.h"
 #else
 #include "simd/convert_portable.h"
+#endif
+
+#if VEC_BYTES == 16
+CROPLET_INLINE vu8 vec_gather_cells(const uint8_t *const *from, __attribute__((unused)) size_t stride, size_t place) {
+  return vec_load(from[0] + place);
+}
+
+CROPLET_INLINE vu8 vec_pack_u8_in_order(vi16 a, vi16 b) { return vec_pack_u8(a, b); }
 #endif
 
 #endif

@@ -25,4 +25,14 @@ CROPLET_INLINE void vec_store_as_f16(void *to, vf32 v) {
   memcpy(to, &halves, sizeof halves);
 }
 
+CROPLET_INLINE vu32 vec_pair_bytes(vu32 a, uint32_t a_byte, vu32 b, uint32_t b_byte) {
+  const vu32 places = (vu32){0, 1, 2, 3} * 0x00040004 + (a_byte | (VEC_BYTES + b_byte) << 16 | 0x80008000);
+  return (vu32)vqtbl2q_u8((uint8x16x2_t){{(vu8)a, (vu8)b}}, (vu8)places);
+}
+
+CROPLET_INLINE vu32 vec_settled(vu32 v) {
+  __asm__ volatile("" : "+w"(v));
+  return v;
+}
+
 #endif

@@ -41,4 +41,10 @@ CROPLET_INLINE void vec_store_as_f16(void *to, vf32 v) {
   memcpy(to, &halves, VEC_BYTES / 2);
 }
 
+CROPLET_INLINE vu32 vec_pair_bytes(vu32 a, uint32_t a_byte, vu32 b, uint32_t b_byte) {
+  return (a >> 8 * a_byte & 0xFF) | (b >> 8 * b_byte << 16 & 0xFF0000);
+}
+
+CROPLET_INLINE vu32 vec_settled(vu32 v) { return v; }
+
 #endif

@@ -70,4 +70,49 @@ CROPLET_INLINE void vec_store_as_f16(void *to, vf32 v) {
 
 #endif
 
+CROPLET_INLINE __m256i vec_gather_two_cells(const uint8_t *const *from, size_t stride, size_t place) {
+  return _mm256_loadu2_m128i((const __m128i *)(from[stride] + place), (const __m128i *)(from[0] + place));
+}
+
+#if VEC_BYTES == 64
+
+CROPLET_INLINE vu8 vec_gather_cells(const uint8_t *const *from, size_t stride, size_t place) {
+  return (vu8)_mm512_inserti64x4(_mm512_castsi256_si512(vec_gather_two_cells(from, stride, place)),
+                                 vec_gather_two_cells(from + 2 * stride, stride, place), 1);
+}
+
+CROPLET_INLINE vu32 vec_pair_bytes(vu32 a, uint32_t a_byte, vu32 b, uint32_t b_byte) {
+  const vu32 elements = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const vu32 places = elements * 0x00040004 + (a_byte | (VEC_BYTES + b_byte) << 16);
+  return (vu32)_mm512_maskz_permutex2var_epi8(0x5555555555555555, (__m512i)a, (__m512i)places, (__m512i)b);
+}
+
+CROPLET_INLINE vu8 vec_pack_u8_in_order(vi16 a, vi16 b) {
+  return (vu8)VEC_X86_BINARY(permutexvar_epi64, ((vu64){0, 2, 4, 6, 1, 3, 5, 7}), vec_pack_u8(a, b));
+}
+
+#else
+
+CROPLET_INLINE vu8 vec_gather_cells(const uint8_t *const *from, size_t stride, size_t place) {
+  return (vu8)vec_gather_two_cells(from, stride, place);
+}
+
+// A shuffle gives zero where the top bit of its index is set.
+CROPLET_INLINE vu32 vec_pair_bytes(vu32 a, uint32_t a_byte, vu32 b, uint32_t b_byte) {
+  const vu32 starts = {0, 4, 8, 12, 0, 4, 8, 12};
+  return (vu32)VEC_X86_BINARY(shuffle_epi8, a, (starts + a_byte) | 0x80808000) |
+         (vu32)VEC_X86_BINARY(shuffle_epi8, b, (starts + b_byte) << 16 | 0x80008080);
+}
+
+CROPLET_INLINE vu8 vec_pack_u8_in_order(vi16 a, vi16 b) {
+  return (vu8)_mm256_permute4x64_epi64((__m256i)vec_pack_u8(a, b), _MM_SHUFFLE(3, 1, 2, 0));
+}
+
+#endif
+
+CROPLET_INLINE vu32 vec_settled(vu32 v) {
+  __asm__ volatile("" : "+v"(v));
+  return v;
+}
+
 #endif

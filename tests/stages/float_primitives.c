@@ -64,7 +64,26 @@ void CROPLET_THIS_ISA(check_float_h)(void) {
   CHECK_EACH(VEC_F32, 1 + t[i] >= (float)M_SQRT1_2 && 1 + t[i] <= (float)M_SQRT2);
 }
 
+static void check_gathering_and_pairing(void) {
+  enum { STRIDE = 3, ROW_BYTES = 20, PLACE = ROW_BYTES - 16 };
+  const uint8_t *bytes = guarded_random_bytes(VEC_CELLS * ROW_BYTES), *rows[VEC_CELLS * STRIDE] = {0};
+  for (int cell = 0; cell < VEC_CELLS; cell++) rows[cell * STRIDE] = bytes + (VEC_CELLS - 1 - cell) * ROW_BYTES;
+  vu8 a = vec_gather_cells(rows, STRIDE, PLACE), b = vec_load(guarded_random_bytes(VEC_BYTES));
+  CHECK_EACH(VEC_BYTES, a[i] == rows[i / 16 * STRIDE][PLACE + i % 16]);
+
+  int a_byte = pick(0, 3), b_byte = pick(0, 3);
+  vi16 pairs = (vi16)vec_pair_bytes((vu32)a, (uint32_t)a_byte, (vu32)b, (uint32_t)b_byte);
+  CHECK_EACH(VEC_I32, pairs[2 * i] == a[4 * i + a_byte] && pairs[2 * i + 1] == b[4 * i + b_byte]);
+
+  vi16 words[2] = {(vi16)a >> 6, (vi16)b >> 6};
+  vu8 packed = vec_pack_u8_in_order(words[0], words[1]);
+  CHECK_EACH(VEC_BYTES, packed[i] == CROPLET_MIN(CROPLET_MAX(words[i / VEC_I16][i % VEC_I16], 0), 255));
+  CHECK_EACH(VEC_I32, vec_settled((vu32)a)[i] == ((vu32)a)[i]);
+}
+
 void CROPLET_THIS_ISA(check_convert_h)(void) {
+  check_gathering_and_pairing();
+
   enum { LAST_OFFSET = 40 };
   const uint8_t *bytes = guarded_random_bytes(LAST_OFFSET + 16);
   uint32_t *offsets = guarded_bytes(VEC_CELLS * sizeof *offsets);
