@@ -5,6 +5,9 @@
 
 #define ROW(field) FIELD(croplet_resize_attrs, field)
 
+#define METHODS "bilinear", "bicubic", "lanczos"
+#define MATCHES "tensorflow", "pillow", "pillow12", "pytorch", "opencv"
+
 static const croplet_attr rows[] = {
     {ROW(antialias), FLAG, .help = "Filter as Pillow and torchvision do"},
     {ROW(half_pixel_centers), FLAG, .initial = true, .help = "Sample at the pixels' centres, as in ResizeBilinear"},
@@ -16,6 +19,9 @@ static const croplet_attr rows[] = {
     {ROW(scale), FINITE(FLOAT), .initial = 1, .help = "Multiplies each pixel first"},
     {ROW(mean), FINITE(FLOAT3), .help = "Is subtracted after scaling"},
     {ROW(stddev), POSITIVE(FLOAT3), .initial = 1, .help = "Divides last"},
+    {ROW(method), CHOICES(METHODS), .help = "The filter. Bicubic and Lanczos need a match of Pillow or PyTorch"},
+    {ROW(match), CHOICES(MATCHES),
+     .help = "The library whose resize to reproduce. Any but TensorFlow makes an unset inverse DCT the accurate one"},
 };
 
 DEFINE_TABLE(croplet_resize_table, "resize", croplet_resize_attrs)
@@ -32,6 +38,20 @@ static croplet_status check_normalisation(const croplet_resize_attrs *attrs, cha
   return CROPLET_OK;
 }
 
+static croplet_status check_match(const croplet_resize_attrs *attrs, char *message) {
+  const char *method = (const char *[]){METHODS}[attrs->method], *match = (const char *[]){MATCHES}[attrs->match];
+  bool only_bilinear = attrs->match == CROPLET_MATCH_TENSORFLOW || attrs->match == CROPLET_MATCH_OPENCV;
+  if (only_bilinear && attrs->method != CROPLET_BILINEAR)
+    return croplet_refuse_attrs(
+        message, "method \"%s\" is not offered with match \"%s\"; it needs \"pillow\", \"pillow12\" or \"pytorch\"",
+        method, match);
+  if (attrs->match != CROPLET_MATCH_TENSORFLOW && !attrs->half_pixel_centers)
+    return croplet_refuse_attrs(message, "match \"%s\" needs half_pixel_centers to be on", match);
+  if (attrs->match == CROPLET_MATCH_OPENCV && attrs->antialias)
+    return croplet_refuse_attrs(message, "antialias is not offered with match \"opencv\"");
+  return CROPLET_OK;
+}
+
 static croplet_status load(const void *given, void *loaded, char *message) {
   CROPLET_TRY(load_rows(&table, given, loaded, message));
   const croplet_resize_attrs *attrs = loaded;
@@ -39,6 +59,7 @@ static croplet_status load(const void *given, void *loaded, char *message) {
     return croplet_refuse_attrs(message, "align_corners needs half_pixel_centers to be off");
   if (attrs->antialias && !attrs->half_pixel_centers)
     return croplet_refuse_attrs(message, "antialias needs half_pixel_centers to be on");
+  CROPLET_TRY(check_match(attrs, message));
   return check_normalisation(attrs, message);
 }
 

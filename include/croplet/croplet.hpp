@@ -84,6 +84,10 @@ using ExtractGlimpseV2 = ExtractGlimpse;
 struct Resize {
   struct Attrs : internal::Attrs<croplet_resize_attrs, croplet_resize_attrs_init, croplet_resize_table> {
     using Base::Base;
+    [[nodiscard]] Attrs Method(croplet_resize_method value) const { return croplet_resize_with_method(*this, value); }
+    [[nodiscard]] Attrs Method(const char *name) const { return Named("method", name); }
+    [[nodiscard]] Attrs Match(croplet_resize_match value) const { return croplet_resize_with_match(*this, value); }
+    [[nodiscard]] Attrs Match(const char *name) const { return Named("match", name); }
     [[nodiscard]] Attrs Antialias(bool value) const { return croplet_resize_with_antialias(*this, value); }
     [[nodiscard]] Attrs HalfPixelCenters(bool value) const {
       return croplet_resize_with_half_pixel_centers(*this, value);

@@ -10,11 +10,28 @@
 extern "C" {
 #endif
 
+// The filter. Any but the first needs a match of Pillow or PyTorch.
+typedef enum croplet_resize_method {
+  CROPLET_BILINEAR = 0,
+  CROPLET_BICUBIC = 1,
+  CROPLET_LANCZOS = 2
+} croplet_resize_method;
+
+// Whose resize to reproduce. Any but the first takes only 8-bit pixels, gives that library's very bytes, and makes an
+// unset dct_method the accurate one.
+typedef enum croplet_resize_match {
+  CROPLET_MATCH_TENSORFLOW = 0,
+  CROPLET_MATCH_PILLOW = 1,    // Image.resize of Pillow 13
+  CROPLET_MATCH_PILLOW12 = 2,  // the same of Pillow 12.1 and before
+  CROPLET_MATCH_PYTORCH = 3,   // interpolate with antialias, on a uint8 tensor
+  CROPLET_MATCH_OPENCV = 4     // resize with INTER_LINEAR
+} croplet_resize_match;
+
 // Start from croplet_resize_defaults(), which give tf.image.resize's bilinear result. Wherever a call takes attrs, NULL
 // means the defaults. Flags are 0 or 1.
 typedef struct croplet_resize_attrs {
   uint32_t struct_size;
-  int32_t antialias;           // Pillow's and torchvision's filter, which gives whole levels; needs half_pixel_centers
+  int32_t antialias;           // widen the filter to reduce, as Pillow and PyTorch always do; needs half_pixel_centers
   int32_t half_pixel_centers;  // as in TensorFlow's ResizeBilinear, but on by default, as in tf.image.resize
   int32_t align_corners;       // as in ResizeBilinear; needs half_pixel_centers off
   int32_t auto_ratio;  // decode at a greater ratio if that leaves enough pixels: faster, but it changes the result
@@ -23,6 +40,8 @@ typedef struct croplet_resize_attrs {
   // Output channel c holds (pixel * scale - mean[c]) / stddev[c]; by default the pixel, 0 to 255. With other than three
   // channels, the three means must be equal, and so must the deviations.
   float scale, mean[3], stddev[3];
+  int32_t method;  // a croplet_resize_method; bilinear by default
+  int32_t match;   // a croplet_resize_match; TensorFlow by default
 } croplet_resize_attrs;
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings.
@@ -34,6 +53,8 @@ static inline croplet_resize_attrs croplet_resize_defaults(void) {
   return attrs;
 }
 
+CROPLET_SETTER(croplet_resize_with_method, croplet_resize_attrs, croplet_resize_method, method)
+CROPLET_SETTER(croplet_resize_with_match, croplet_resize_attrs, croplet_resize_match, match)
 CROPLET_SETTER(croplet_resize_with_antialias, croplet_resize_attrs, bool, antialias)
 CROPLET_SETTER(croplet_resize_with_half_pixel_centers, croplet_resize_attrs, bool, half_pixel_centers)
 CROPLET_SETTER(croplet_resize_with_align_corners, croplet_resize_attrs, bool, align_corners)

@@ -83,6 +83,8 @@ static croplet_status prepare(croplet_context *ctx, size_t count, const croplet_
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), jpeg_attrs, &call->jpeg_attrs));
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), attrs, &call->attrs));
   if (!call->jpeg_attrs.channels) call->jpeg_attrs.channels = 3;
+  if (call->jpeg_attrs.dct_method == CROPLET_DCT_DEFAULT && call->attrs.match != CROPLET_MATCH_TENSORFLOW)
+    call->jpeg_attrs.dct_method = CROPLET_DCT_INTEGER_ACCURATE;
   croplet_buffer output;
   CROPLET_TRY(
       croplet_measure_resize_output(ctx, call->output, count, call->jpeg_attrs.channels, &call->attrs, &output));

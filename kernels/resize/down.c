@@ -45,8 +45,7 @@ CROPLET_INLINE size_t sample_bytes(croplet_dtype dtype) {
 }
 
 CROPLET_INLINE void write_as(croplet_dtype dtype, const croplet_down *down, blend taps, run to) {
-  const bool planar = down->plane_bytes, rounds = down->rounder != 0;
-  const float rounder = down->rounder;
+  const bool planar = down->plane_bytes;
   const size_t vector_bytes = VEC_I32 * sample_bytes(dtype);
   vf32 gains[3], biases[3], group[3];
   CROPLET_UNROLL
@@ -57,7 +56,7 @@ CROPLET_INLINE void write_as(croplet_dtype dtype, const croplet_down *down, blen
   for (size_t place = to.first; place < to.end; place += GROUP, to.output += planar ? vector_bytes : 3 * vector_bytes) {
     blend_group(taps, place, group);
     CROPLET_UNROLL
-    for (int i = 0; i < 3; i++) group[i] = (rounds ? group[i] + rounder - rounder : group[i]) * gains[i] + biases[i];
+    for (int i = 0; i < 3; i++) group[i] = group[i] * gains[i] + biases[i];
     if (planar) vec_deinterleave3_f32(group);
     CROPLET_UNROLL
     for (int i = 0; i < 3; i++) store_as(dtype, to.output + i * (planar ? to.stride_bytes : vector_bytes), group[i]);

@@ -13,7 +13,6 @@ typedef struct {
   size_t samples;      // in a row
   size_t plane_bytes;  // if not 0, the row's three channels go to planes this far apart
   croplet_dtype dtype;
-  float rounder;  // if not 0, adding and subtracting it rounds a blend to a whole level
   float gains[CROPLET_DOWN_GROUP_FLOATS], biases[CROPLET_DOWN_GROUP_FLOATS];  // of a row's first samples
 } croplet_down;
 

@@ -36,11 +36,11 @@ static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, cons
   }
 }
 
-// Pillow's filter: a triangle that reaches one output pixel each way, cut off at the edges and normalised.
+// For floats: a triangle that reaches one output pixel each way, cut off at the edges and normalised.
 static void fill_triangles(croplet_filter *filter, croplet_resize_axis axis) {
-  double step = step_of(axis), origin = (double)axis.offset / axis.factor - 0.5;
+  double step = step_of(axis);
   for (int32_t i = 0; i < axis.output; i++) {
-    double center = origin + (i + 0.5) * step, total = 0;
+    double center = (i + 0.5) * step - 0.5, total = 0;
     int32_t first = round_down(center - step) + 1, end = round_up(center + step);
     first = CROPLET_MAX(first, 0);
     int32_t count = CROPLET_MIN(end, axis.stored) - first;
@@ -57,4 +57,15 @@ void croplet_fill_filter(croplet_filter *filter, croplet_resize_axis axis, const
     fill_triangles(filter, axis);
   else
     fill_bilinear(filter, axis, attrs);
+}
+
+int32_t croplet_list_needed_rows(croplet_taps *taps, int32_t length, int32_t *rows) {
+  int32_t listed = 0, next_row = 0;
+  for (const croplet_taps *end = taps + length; taps < end; taps++) {
+    const croplet_taps own = *taps;
+    for (next_row = CROPLET_MAX(next_row, own.first); next_row < own.first + own.count; next_row++)
+      rows[listed++] = next_row;
+    taps->first += listed - next_row;
+  }
+  return listed;
 }

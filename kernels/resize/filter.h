@@ -31,6 +31,9 @@ croplet_filter croplet_size_filter(croplet_resize_axis axis, const croplet_resiz
 
 void croplet_fill_filter(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs);
 
+// Lists the source rows that some output row draws on, and makes the taps count along that list. Returns its length.
+int32_t croplet_list_needed_rows(croplet_taps *taps, int32_t length, int32_t *rows);
+
 // Sums in floats start from this tap's value and add weighted differences from it. Flat areas then stay exactly flat,
 // rounding never leaves 0..255, and two taps give TensorFlow's formula.
 static inline int32_t croplet_middle_tap(int32_t count) { return (count - 1) / 2; }

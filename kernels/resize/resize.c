@@ -52,6 +52,9 @@ static croplet_status resize(croplet_context *ctx, croplet_resize_input input, c
   croplet_buffer from = {0}, to = {0};
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), given, &attrs));
   CROPLET_TRY(croplet_check_image_dtype(ctx, input.dtype));
+  if (attrs.match != CROPLET_MATCH_TENSORFLOW && input.dtype != CROPLET_UINT8)
+    return CROPLET_REFUSE(ctx, "match \"%s\" takes uint8 images, not float32",
+                          croplet_find_attr(croplet_resize_table(), "match")->choices[attrs.match]);
   CROPLET_TRY(measure(ctx, "input", input, &from));
   CROPLET_TRY(croplet_measure_resize_output(ctx, output, input.count, input.channels, &attrs, &to));
   CROPLET_TRY(croplet_check_buffers(ctx, from, to));

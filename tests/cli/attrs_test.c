@@ -1,4 +1,4 @@
-// Every row of the library's tables is a flag. These tests name no attribute, so they cover a new one too.
+// Every row of the library's tables is a flag. These tests walk the tables, so they cover a new attribute too.
 #include <croplet/attrs.h>
 
 #include "cli/shell.h"
@@ -19,7 +19,8 @@ static void expect_flag(const char *command, const croplet_attr *attr) {
     SUCCEEDS("croplet %s --%s%s", command, attr->initial ? "" : "no-", flag + 2);
   } else if (attr->type == CROPLET_ATTR_CHOICE) {
     IS_MISUSE(refusal, "croplet %s %s other", command, flag);
-    for (int i = 0; i <= attr->most; i++) SUCCEEDS("croplet %s %s '%s'", command, flag, attr->choices[i]);
+    const char *needed = strcmp(attr->name, "method") ? "" : "--match pillow";  // TensorFlow has only one method.
+    for (int i = 0; i <= attr->most; i++) SUCCEEDS("croplet %s %s '%s' %s", command, flag, attr->choices[i], needed);
   } else if (attr->type == CROPLET_ATTR_FLOAT || attr->type == CROPLET_ATTR_FLOAT3) {
     IS_MISUSE(refusal, "croplet %s %s nan", command, flag);
   } else if (attr->least > (attr->type == CROPLET_ATTR_INT32 ? INT32_MIN : 0)) {

@@ -51,8 +51,21 @@ Test(cpp_attrs, chains_set_every_field) {
                     .Dtype("float16")
                     .Scale(2)
                     .Mean(3, 4, 5)
-                    .Stddev(6, 7, 8);
-  cr_expect(same(resize.get(), {sizeof resize, 1, 0, 1, 1, CROPLET_NCHW, CROPLET_FLOAT16, 2, {3, 4, 5}, {6, 7, 8}}));
+                    .Stddev(6, 7, 8)
+                    .Method("lanczos")
+                    .Match("pytorch");
+  cr_expect(same(resize.get(), {sizeof resize,
+                                1,
+                                0,
+                                1,
+                                1,
+                                CROPLET_NCHW,
+                                CROPLET_FLOAT16,
+                                2,
+                                {3, 4, 5},
+                                {6, 7, 8},
+                                CROPLET_LANCZOS,
+                                CROPLET_MATCH_PYTORCH}));
 
   auto window = croplet::RandomWindow::Attrs().MinArea(0.25F).MaxArea(0.5F).MinAspect(1).MaxAspect(2);
   cr_expect(same(window.get(), {sizeof window, 0.25F, 0.5F, 1, 2}));

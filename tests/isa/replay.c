@@ -52,6 +52,9 @@ static uint64_t resize_digest(uint64_t seed) {
   croplet_resize_input input = {NULL, 1, sides[0], sides[1], channels, random_between(&random, 0, 1), 0};
   croplet_resize_attrs attrs = croplet_resize_defaults();
   attrs.antialias = random_between(&random, 0, 1);
+  if (input.dtype == CROPLET_UINT8 && !attrs.antialias) attrs.match = random_between(&random, 0, CROPLET_MATCH_OPENCV);
+  if (attrs.match != CROPLET_MATCH_TENSORFLOW && attrs.match != CROPLET_MATCH_OPENCV)
+    attrs.method = random_between(&random, CROPLET_BILINEAR, CROPLET_LANCZOS);
   attrs.layout = random_between(&random, 0, 1);
   attrs.dtype = random_between(&random, 0, 2);
   // Bochs rounds float16 ties wrongly. At the same size nothing needs rounding.

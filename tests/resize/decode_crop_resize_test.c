@@ -171,11 +171,12 @@ Test(decode_crop_resize, a_refused_call_fails_every_item_and_writes_nothing) {
 
 enum { SIDE = 24, SAMPLES = SIDE * SIDE * 3 };
 
-static void shrink(jpeg_file file, croplet_window window, int32_t ratio, bool auto_ratio, void *result) {
+static void shrink(jpeg_file file, croplet_window window, int32_t ratio, croplet_resize_match match, bool auto_ratio,
+                   void *result) {
   croplet_jpeg_attrs jpeg_attrs =
       croplet_jpeg_with_apply_orientation(croplet_jpeg_with_ratio(croplet_jpeg_defaults(), ratio), true);
-  croplet_resize_attrs attrs =
-      croplet_resize_with_auto_ratio(croplet_resize_with_antialias(croplet_resize_defaults(), true), auto_ratio);
+  croplet_resize_attrs attrs = croplet_resize_with_auto_ratio(croplet_resize_defaults(), auto_ratio);
+  attrs = croplet_resize_with_antialias(croplet_resize_with_match(attrs, match), match != CROPLET_MATCH_OPENCV);
   croplet_resize_item item = item_of(file, window);
   require_ok(croplet_decode_crop_resize(ctx, &item, 1, &jpeg_attrs, &attrs,
                                         (croplet_resize_output){result, SAMPLES * sizeof(float), SIDE, SIDE}));
@@ -186,10 +187,12 @@ Test(decode_crop_resize, auto_ratio_is_the_greatest_that_leaves_enough_pixels) {
   const int32_t cases[][3] = {{47, 400, 1}, {48, 400, 2}, {400, 94, 2}, {96, 96, 4}, {192, 200, 8}, {400, 400, 8}};
   for (size_t i = 0; i < CROPLET_COUNT(cases); i++) {
     int32_t height = cases[i][0], width = cases[i][1], ratio = cases[i][2];
-    float chosen[SAMPLES], given[SAMPLES];
-    shrink(file, (croplet_window){8, 16, height, width}, 1, true, chosen);
-    shrink(file, (croplet_window){8 / ratio, 16 / ratio, height / ratio, width / ratio}, ratio, false, given);
-    cr_assert_arr_eq(chosen, given, sizeof given, "case %zu", i);
+    for (int match = CROPLET_MATCH_TENSORFLOW; match <= CROPLET_MATCH_OPENCV; match++) {
+      float chosen[SAMPLES], given[SAMPLES];
+      shrink(file, (croplet_window){8, 16, height, width}, 1, match, true, chosen);
+      shrink(file, (croplet_window){8 / ratio, 16 / ratio, height / ratio, width / ratio}, ratio, match, false, given);
+      cr_assert_arr_eq(chosen, given, sizeof given, "case %zu, match %d", i, match);
+    }
   }
   free(file.bytes);
 }
@@ -205,11 +208,12 @@ Test(decode_crop_resize, auto_ratio_keeps_the_window_in_place_in_every_orientati
   for (int orientation = 1; orientation <= 8; orientation++) {
     jpeg_file file = encode_jpeg((jpeg_recipe){.height = 497, .width = 515, .quality = 95, .orientation = orientation});
     float reduced[SAMPLES], full[SAMPLES];
-    shrink(file, (croplet_window){13, 22, 450, 431}, 1, true, reduced);
+    shrink(file, (croplet_window){13, 22, 450, 431}, 1, CROPLET_MATCH_TENSORFLOW, true, reduced);
     double nearest = INFINITY;
     int best_shift = 0;
     for (int shift = 0; shift < 9; shift++) {
-      shrink(file, (croplet_window){11 + shift / 3 * 2, 20 + shift % 3 * 2, 450, 431}, 1, false, full);
+      shrink(file, (croplet_window){11 + shift / 3 * 2, 20 + shift % 3 * 2, 450, 431}, 1, CROPLET_MATCH_TENSORFLOW,
+             false, full);
       if (distance(reduced, full) < nearest) nearest = distance(reduced, full), best_shift = shift;
     }
     cr_assert_eq(best_shift, 4, "orientation %d", orientation);

@@ -55,8 +55,9 @@ void expect_resized(croplet_resize_input input, const croplet_resize_attrs *attr
   values = resize_axis(values, input.count, input.height, output.height, input.width * channels, attrs);
   values = resize_axis(values, input.count * output.height, input.width, output.width, channels, attrs);
 
-  bool is_rounded = attrs->dtype == CROPLET_UINT8 || (attrs->antialias && input.dtype == CROPLET_UINT8);
-  double levels = is_rounded ? 0.51 : input.dtype == CROPLET_UINT8 ? 0.01 : 0.001;
+  // Antialiased bytes are rounded after each axis.
+  int roundings = attrs->antialias && input.dtype == CROPLET_UINT8 ? 2 : attrs->dtype == CROPLET_UINT8;
+  double levels = roundings ? 0.51 * roundings : input.dtype == CROPLET_UINT8 ? 0.01 : 0.001;
   for (size_t i = 0; i < input.count * pixels * channels; i++) {
     size_t c = i % channels, pixel = i / channels, x = pixel % width;
     if (flip) pixel += width - 1 - 2 * x;

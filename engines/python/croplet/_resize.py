@@ -81,9 +81,9 @@ def decode_crop_resize(
 ) -> Array:
     """Decodes, crops, resizes, flips and normalises a list of files into one array.
 
-    By default the result is float32 [batch, height, width, 3] in 0..255, resized as by tf.image.resize; with
-    `antialias`, within a level of Pillow's and torchvision's bilinear resize. None, for one window or for all, means
-    the whole image. `size` is (height, width). Raises the first failed item's error.
+    By default the result is float32 [batch, height, width, 3] in 0..255, resized as by tf.image.resize. With `method`
+    and `match`, such as "bicubic" and "pillow", it has that library's very pixels. None, for one window or for all,
+    means the whole image. `size` is (height, width). Raises the first failed item's error.
     """
     images, errors = try_decode_crop_resize(
         contents,

@@ -96,7 +96,7 @@ def test_the_manuals_evaluation_recipe_matches_torchvisions(samples):
         variables = {"croplet": croplet, "file": file}
         exec(example[1], variables)
         theirs = np.asarray(recipe(Image.open(io.BytesIO(file)).convert("RGB")))
-        assert largest_difference(variables["image"], theirs) <= 1
+        assert largest_difference(variables["image"], theirs) == 0
 
 
 def test_random_windows_are_distributed_as_torchvisions():
