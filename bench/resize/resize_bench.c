@@ -27,6 +27,23 @@ static const resize_case cases[] = {
     {"3000x4000", {NULL, 1, 3000, 4000, 3, CROPLET_UINT8, 0}, CROPLET_FLOAT32},
 };
 
+static const struct {
+  const char *name;
+  croplet_layout layout;
+  bool antialias;
+  croplet_resize_method method;
+  croplet_resize_match match;
+} variants[] = {
+    {"NHWC", CROPLET_NHWC, false, CROPLET_BILINEAR, CROPLET_MATCH_TENSORFLOW},
+    {"NCHW", CROPLET_NCHW, false, CROPLET_BILINEAR, CROPLET_MATCH_TENSORFLOW},
+    {"NHWC antialias", CROPLET_NHWC, true, CROPLET_BILINEAR, CROPLET_MATCH_TENSORFLOW},
+    {"NCHW antialias", CROPLET_NCHW, true, CROPLET_BILINEAR, CROPLET_MATCH_TENSORFLOW},
+    {"NCHW bicubic pytorch", CROPLET_NCHW, false, CROPLET_BICUBIC, CROPLET_MATCH_PYTORCH},
+    {"NCHW bicubic pillow", CROPLET_NCHW, false, CROPLET_BICUBIC, CROPLET_MATCH_PILLOW},
+    {"NCHW lanczos pytorch", CROPLET_NCHW, false, CROPLET_LANCZOS, CROPLET_MATCH_PYTORCH},
+    {"NCHW bilinear opencv", CROPLET_NCHW, false, CROPLET_BILINEAR, CROPLET_MATCH_OPENCV},
+};
+
 typedef struct {
   croplet_context *ctx;
   croplet_resize_input input;
@@ -81,12 +98,14 @@ static void time_case(bench_session *session, const resize_case *chosen) {
   void *samples = make_noise(&self.input);
   self.input.data = samples;
   self.output.data = bench_allocate(self.output.capacity, 1);
-  for (int variant = 0; variant < 4; variant++) {
-    self.attrs.antialias = variant / 2;
-    self.attrs.layout = variant % 2 ? CROPLET_NCHW : CROPLET_NHWC;
+  for (size_t i = 0; i < CROPLET_COUNT(variants); i++) {
+    if (variants[i].match != CROPLET_MATCH_TENSORFLOW && self.input.dtype != CROPLET_UINT8) continue;
+    self.attrs.antialias = variants[i].antialias;
+    self.attrs.layout = variants[i].layout;
+    self.attrs.method = variants[i].method;
+    self.attrs.match = variants[i].match;
     char name[64];
-    snprintf(name, sizeof name, "%s %s%s", chosen->name, variant % 2 ? "NCHW" : "NHWC",
-             variant / 2 ? " antialias" : "");
+    snprintf(name, sizeof name, "%s %s", chosen->name, variants[i].name);
     check_against_portable(&self, name);
     bench_row row = {.name = name, .unit = "images", .count = (double)self.input.count, .baseline = "memset"};
     bench_report(session, row,
