@@ -38,11 +38,11 @@ STAGE_TEST(fast_paths, guesses_are_adopted) {
 STAGE_TEST(fast_paths, vector_lanes_take_long_scans_on_avx512) {
   work_counts work = crop_whole(long_photo);
   CHECK(work.unstuffed_bytes >= CROPLET_MIN_VECTOR_LANE_BYTES, "%zu bytes", work.unstuffed_bytes);
-  CHECK(work.vector_teams == (tested_isa == CROPLET_ISA_AVX512) &&
-            work.scalar_teams == (tested_isa != CROPLET_ISA_AVX512),
-        "%zu vector teams and %zu scalar", work.vector_teams, work.scalar_teams);
+  CHECK(work.vector_crews == (tested_isa == CROPLET_ISA_AVX512) &&
+            work.scalar_crews == (tested_isa != CROPLET_ISA_AVX512),
+        "%zu vector crews and %zu scalar", work.vector_crews, work.scalar_crews);
   work = crop_whole(short_photo);
-  CHECK(work.scalar_teams == 1 && !work.vector_teams, "%zu bytes", work.unstuffed_bytes);
+  CHECK(work.scalar_crews == 1 && !work.vector_crews, "%zu bytes", work.unstuffed_bytes);
 }
 
 AVX512_TEST(fast_paths, scalar_lanes_take_over_when_vector_lanes_decline) {
@@ -50,8 +50,8 @@ AVX512_TEST(fast_paths, scalar_lanes_take_over_when_vector_lanes_decline) {
       crop_whole((jpeg_recipe){.height = 320, .width = 320, .quality = 100, .content = CONTENT_BLACK_AND_WHITE});
   size_t pieces = CROPLET_CEIL_DIV(work.unstuffed_bytes, CROPLET_PIECE_BYTES);
   CHECK(pieces > 2, "%zu bytes", work.unstuffed_bytes);
-  CHECK(work.declined_teams == 1 && work.scalar_teams == pieces, "%zu teams declined and %zu scalar ones ran",
-        work.declined_teams, work.scalar_teams);
+  CHECK(work.declined_crews == 1 && work.scalar_crews == pieces, "%zu crews declined and %zu scalar ones ran",
+        work.declined_crews, work.scalar_crews);
 }
 
 // Three blocks over and over, for three pieces. Every symbol is the same code and one more bit, so guesses do not fall
@@ -67,8 +67,8 @@ STAGE_TEST(fast_paths, repeats_are_copied) {
   work_counts work = crop_file(craft_repeats(), false);
   CHECK(work.unstuffed_bytes > 2 * CROPLET_PIECE_BYTES, "%zu bytes", work.unstuffed_bytes);
   CHECK(walked_percent(work) < 10, "one lane walked %zu%%", walked_percent(work));
-  size_t teams = work.scalar_teams + work.vector_teams;
-  CHECK(teams == 1, "%zu teams ran, though only the first piece needs one", teams);
+  size_t crews = work.scalar_crews + work.vector_crews;
+  CHECK(crews == 1, "%zu crews ran, though only the first piece needs one", crews);
 }
 
 STAGE_TEST(fast_paths, restart_markers_are_leapt_over) {
@@ -90,7 +90,7 @@ STAGE_TEST(fast_paths, threads_share_a_scan_without_restarts) {
   use_threads(3);
   work_counts work = crop_last_row((jpeg_recipe){.height = 400, .width = 400, .quality = 100});
   CHECK(work.unstuffed_bytes > 2 * CROPLET_PIECE_BYTES, "%zu bytes", work.unstuffed_bytes);
-  CHECK(work.teams_in_jobs >= 3, "threads ran %zu teams", work.teams_in_jobs);
+  CHECK(work.crews_in_jobs >= 3, "threads ran %zu crews", work.crews_in_jobs);
 }
 
 STAGE_TEST(fast_paths, tables_are_kept_while_the_codes_stay_the_same) {

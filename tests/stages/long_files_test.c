@@ -54,9 +54,9 @@ AVX512_TEST(long_files, equal_libjpeg_with_every_sampling_restart_interval_and_t
       }
       work_counts work = crop_and_count(file, &attrs, &reference, window);
       // A piece holds only so many restart intervals, so the shortest ones make pieces too short for vector lanes.
-      bool pieces_are_short = work.unstuffed_bytes < work.scalar_teams * CROPLET_MIN_VECTOR_LANE_BYTES;
-      CHECK(!work.declined_teams, "on %d threads", threads);
-      CHECK(work.vector_teams || threads > 1 || (recipe.restart_interval && pieces_are_short), "no vector lanes ran");
+      bool pieces_are_short = work.unstuffed_bytes < work.scalar_crews * CROPLET_MIN_VECTOR_LANE_BYTES;
+      CHECK(!work.declined_crews, "on %d threads", threads);
+      CHECK(work.vector_crews || threads > 1 || (recipe.restart_interval && pieces_are_short), "no vector lanes ran");
     }
     free(reference.pixels);
     free(file.bytes);

@@ -148,7 +148,7 @@ static void check_ac_tiers(const croplet_ac_table *table) {
     plain_symbol symbol = read_plain_symbol(&ac, word_for((unsigned)bits, CROPLET_MAX_CODE_BITS));
     CHECK(entry == (code_fits(symbol, CROPLET_MAX_CODE_BITS - finest) ? row_entry_of(symbol) : 0), "bits %#x", bits);
   }
-  // tiers.h draws the standard codes, whose tiers reach 12 bits.
+  // The standard codes' tiers must reach 12 bits, or common symbols would go to scalar code.
   if (case_number % CODE_KINDS == CODE_STANDARD) CHECK(finest <= 4, "the finest shift is %d", finest);
 }
 

@@ -29,8 +29,8 @@ static bool in_job;
   }                                                                                                        \
   bool __wrap_croplet_run_scalar_lanes_##suffix(const croplet_scan_tables *tables, const uint8_t *bytes,   \
                                                 croplet_lane_work *work) {                                 \
-    counts.scalar_teams++;                                                                                 \
-    counts.teams_in_jobs += in_job;                                                                        \
+    counts.scalar_crews++;                                                                                 \
+    counts.crews_in_jobs += in_job;                                                                        \
     return __real_croplet_run_scalar_lanes_##suffix(tables, bytes, work);                                  \
   }                                                                                                        \
   croplet_build_tables_fn __real_croplet_build_skip_tables_##suffix;                                       \
@@ -49,9 +49,9 @@ COUNT_STAGES(avx512)
 croplet_run_lanes_fn __real_croplet_run_vector_lanes;
 bool __wrap_croplet_run_vector_lanes(const croplet_scan_tables *tables, const uint8_t *bytes, croplet_lane_work *work) {
   bool finished = __real_croplet_run_vector_lanes(tables, bytes, work);
-  counts.vector_teams += finished;
-  counts.declined_teams += !finished;
-  counts.teams_in_jobs += in_job;
+  counts.vector_crews += finished;
+  counts.declined_crews += !finished;
+  counts.crews_in_jobs += in_job;
   return finished;
 }
 #endif
