@@ -64,8 +64,9 @@ CROPLET_INLINE void rearrange_decoded(croplet_block_cursor *cursor, int count, b
   static const croplet_block blank;
   const croplet_component_blocks *component = cursor->component;
   const int16_t *blocks[CROPLET_BLOCKS_AT_ONCE];
-  uint64_t nonzero[CROPLET_BLOCKS_AT_ONCE];
-  int16_t dc[CROPLET_BLOCKS_AT_ONCE];
+  for (int i = 0; i < CROPLET_BLOCKS_AT_ONCE; i++) blocks[i] = blank;
+  uint64_t nonzero[CROPLET_BLOCKS_AT_ONCE] = {0};
+  int16_t dc[CROPLET_BLOCKS_AT_ONCE] = {0};
   for (int done = 0, run; done < count; done += run) {
     size_t row = (size_t)cursor->row, column = (size_t)cursor->column, index;
     run = take_run(cursor, count - done, &index);
@@ -76,7 +77,6 @@ CROPLET_INLINE void rearrange_decoded(croplet_block_cursor *cursor, int count, b
           is_zigzag ? component->dc[row * component->dc_columns + column + i] : component->blocks[index + i][0];
     }
   }
-  for (int i = count; i % 8; i++) blocks[i] = blank, nonzero[i] = 0, dc[i] = 0;
   for (int first = 0; first < count; first += 8) {
     croplet_block_group *group = &groups[first / CROPLET_GROUP_BLOCKS];
     uint64_t any = 0;

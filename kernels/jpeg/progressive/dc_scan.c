@@ -46,15 +46,13 @@ typedef struct {
   int part;
 } mcu_block;
 
-static void place_mcu_row(const croplet_pass *pass, int mcu_row, mcu_block *blocks) {
-  for (int p = 0; p < pass->scan->part_count; p++) {
-    const croplet_scan_part *part = &pass->scan->parts[p];
-    const croplet_component_blocks *component = &pass->components[part->component];
-    for (int y = 0; y < part->v; y++)
-      for (int x = 0; x < part->h; x++)
-        *blocks++ =
-            (mcu_block){component->dc + (size_t)(mcu_row * part->v + y) * component->dc_columns + x, part->h, p};
-  }
+static mcu_block place_block(const croplet_pass *pass, int mcu_row, int block) {
+  int p = 0;
+  const croplet_scan_part *part = pass->scan->parts;
+  for (; block >= part->h * part->v; part++, p++) block -= part->h * part->v;
+  const croplet_component_blocks *component = &pass->components[part->component];
+  size_t row = (size_t)mcu_row * (size_t)part->v + (size_t)(block / part->h);
+  return (mcu_block){component->dc + row * component->dc_columns + block % part->h, part->h, p};
 }
 
 // `mcu_blocks` and `refines` are constants where that gives a loop of its own.
@@ -63,8 +61,8 @@ CROPLET_INLINE int read_mcus(bit_reader *in, const croplet_pass *pass, croplet_r
   const int columns = pass->scan->mcu_columns, low_bit = pass->scan->low_bit;
   unsigned predictors[CROPLET_MAX_COMPONENTS] = {0};
   for (int mcu = mcus.first; mcu < mcus.end;) {
-    mcu_block blocks[CROPLET_MAX_MCU_BLOCKS] = {{0}};
-    place_mcu_row(pass, mcu / columns, blocks);
+    mcu_block blocks[CROPLET_MAX_MCU_BLOCKS];
+    for (int b = 0; b < mcu_blocks; b++) blocks[b] = place_block(pass, mcu / columns, b);
     for (int column = mcu % columns; column < columns && mcu < mcus.end; column++, mcu++) {
       for (int b = 0; b < mcu_blocks; b++) {
         int part = mcu_blocks == 1 ? 0 : blocks[b].part;

@@ -22,19 +22,19 @@ typedef struct {
   const position *end;
   size_t loaded_at[READERS];
   position blocks[CROPLET_BLOCKS_AT_ONCE + READERS];
-} batch;
+} job;
 
 typedef struct {
   uint64_t word;  // its lowest set bit is a sentinel, whose place counts the bits dropped since the load
   char *next;
 } reader;
 
-CROPLET_INLINE reader load_bits(batch *self, int r, position at) {
+CROPLET_INLINE reader load_bits(job *self, int r, position at) {
   self->loaded_at[r] = at.bit;
   return (reader){croplet_peek_bits(self->bytes, at.bit) | 1, at.next};
 }
 
-CROPLET_INLINE position position_of(const batch *self, int r, reader now) {
+CROPLET_INLINE position position_of(const job *self, int r, reader now) {
   return (position){self->loaded_at[r] + (size_t)__builtin_ctzll(now.word), now.next};
 }
 
@@ -50,7 +50,7 @@ CROPLET_INLINE size_t block_has_ended(reader now, size_t bits) {
 CROPLET_INLINE void store(char *place, uint32_t value) { *(int16_t *)place = (int16_t)value; }
 
 // For a symbol that the table does not hold. It shows the block's end by moving to the spare rows.
-static __attribute__((noinline)) reader step_slowly(const croplet_table_pair *tables, batch *self, int r, reader now) {
+static __attribute__((noinline)) reader step_slowly(const croplet_table_pair *tables, job *self, int r, reader now) {
   position at = position_of(self, r, now);
   uint64_t word = croplet_peek_bits(self->bytes, at.bit);
   croplet_symbol read = croplet_read_symbol(&tables->ac, word);
@@ -65,7 +65,7 @@ static __attribute__((noinline)) reader step_slowly(const croplet_table_pair *ta
 }
 
 // Returns the entry's `bits`.
-CROPLET_INLINE size_t step(const croplet_table_pair *tables, batch *self, uint64_t index_shift, int r, reader *now) {
+CROPLET_INLINE size_t step(const croplet_table_pair *tables, job *self, uint64_t index_shift, int r, reader *now) {
   const croplet_ac_entry *entries = tables->ac_table.entries;
   size_t index = now->word >> index_shift, bits = entries[index].last.bits;
   if (CROPLET_UNLIKELY(!bits)) {
@@ -85,7 +85,7 @@ CROPLET_INLINE size_t step(const croplet_table_pair *tables, batch *self, uint64
 }
 
 // Returns a bit for each reader that took a new block.
-CROPLET_INLINE unsigned run_round(const croplet_table_pair *tables, batch *self, uint64_t index_shift, reader *readers,
+CROPLET_INLINE unsigned run_round(const croplet_table_pair *tables, job *self, uint64_t index_shift, reader *readers,
                                   const position **waiting) {
   unsigned moved_on = 0;
   CROPLET_UNROLL
@@ -105,14 +105,14 @@ CROPLET_INLINE unsigned run_round(const croplet_table_pair *tables, batch *self,
   return moved_on;
 }
 
-static __attribute__((noinline)) void run_batch(const croplet_table_pair *tables, batch *self) {
+static __attribute__((noinline)) void run_readers(const croplet_table_pair *tables, job *self) {
   reader readers[READERS];
   CROPLET_UNROLL
   for (int r = 0; r < READERS; r++) readers[r] = load_bits(self, r, self->blocks[r]);
   const uint64_t index_shift = 64 - tables->peek;
   for (const position *waiting = self->blocks + READERS; waiting < self->end;)
     run_round(tables, self, index_shift, readers, &waiting);
-  // Every block has been taken. The batch is done once each reader has ended the one that it holds.
+  // Every block has been taken. The job is done once each reader has ended the one that it holds.
   for (unsigned finished = 0; finished != (1U << READERS) - 1;) {
     const position *waiting = self->end;
     finished |= run_round(tables, self, index_shift, readers, &waiting);
@@ -122,12 +122,12 @@ static __attribute__((noinline)) void run_batch(const croplet_table_pair *tables
 void CROPLET_THIS_ISA(croplet_decode_ac)(const croplet_table_pair *tables, const uint8_t *bytes, const uint32_t *starts,
                                          int count, croplet_block_group *groups) {
   assert(count > 0 && count <= CROPLET_BLOCKS_AT_ONCE && !place_in_group((const char *)groups));
-  batch self;
+  job self;
   self.bytes = bytes;
   self.end = self.blocks + count;
   for (size_t i = 0; i < (size_t)count; i++)
     self.blocks[i] = (position){starts[i], (char *)&groups[i / CROPLET_GROUP_BLOCKS].rows[1][i % CROPLET_GROUP_BLOCKS]};
   // Readers that find no block left decode the last one again, which changes nothing.
   for (int r = 0; r < READERS; r++) self.blocks[count + r] = self.blocks[count - 1];
-  run_batch(tables, &self);
+  run_readers(tables, &self);
 }

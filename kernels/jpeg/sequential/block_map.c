@@ -3,7 +3,8 @@
 #include "jpeg/parse/unstuff.h"
 #include "jpeg/sequential/window_index.h"
 
-enum { LANDMARK_BYTES = 512, ANCHOR_BLOCKS = 32, LONGEST_BLOCK_BYTES = 64 * 4 };
+enum { LANDMARK_BYTES = 512, ANCHOR_BLOCKS = 32, LONGEST_BLOCK_BYTES = 64 * CROPLET_MAX_SYMBOL_BITS / 8 + 1 };
+_Static_assert((int)CROPLET_UNSTUFF_OVERWRITE <= CROPLET_BLOCK_OVERREAD, "rows are unstuffed into the window's bits");
 
 static size_t landmark_count(const croplet_jpeg_header *header) {
   return (size_t)(header->end - header->scan.data) / LANDMARK_BYTES + 1;
@@ -37,7 +38,7 @@ static size_t unstuff_across_restarts(croplet_isa isa, croplet_stuffed_reader *r
 
 static void set_landmarks(croplet_isa isa, const croplet_jpeg_header *header, uint32_t *landmarks) {
   croplet_stuffed_reader reader = {.at = header->scan.data, .end = header->end};
-  uint8_t bytes[LANDMARK_BYTES + CROPLET_ALIGNMENT];
+  uint8_t bytes[LANDMARK_BYTES + CROPLET_UNSTUFF_OVERWRITE];
   // Those past the end of the data are set too, as they come into use if the file has changed since it was located.
   for (size_t i = 0, count = landmark_count(header); i < count; i++) {
     landmarks[i] = (uint32_t)(reader.at - header->scan.data);

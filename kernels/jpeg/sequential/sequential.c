@@ -6,9 +6,11 @@
 
 typedef struct {
   croplet_piece piece;
-  croplet_interval sources[CROPLET_MAX_STRETCHES];  // of each stretch, with the MCUs that it has yet to give
+  croplet_interval intervals[CROPLET_MAX_STRETCHES];  // of each stretch, with the MCUs that it has yet to give
   _Alignas(CROPLET_ALIGNMENT) uint8_t bytes[];
 } piece_buffer;
+
+_Static_assert((int)CROPLET_UNSTUFF_OVERWRITE <= CROPLET_LANE_OVERREAD, "one margin after the bytes serves both");
 
 typedef struct {
   const croplet_jpeg_header *header;
@@ -71,7 +73,7 @@ static bool fill_piece(reader *self) {
     uint32_t end = (uint32_t)piece->size * 8;
     piece->stretches[piece->stretch_count] =
         (croplet_stretch){start, end, estimate_unwanted_bytes(self, (end - start) / 8)};
-    self->buffer->sources[piece->stretch_count++] = self->interval;
+    self->buffer->intervals[piece->stretch_count++] = self->interval;
     if (!self->interval.data.stopped) break;
   }
   memset(self->buffer->bytes + piece->size, 0, CROPLET_LANE_OVERREAD);
@@ -92,13 +94,13 @@ static void carry_over(reader *self, uint32_t bit, int next_mcu) {
 static void check_for_surplus(reader *self, int stretch, uint32_t bit) {
   const croplet_scan *scan = &self->header->scan;
   const croplet_piece *piece = &self->buffer->piece;
-  const croplet_interval *source = &self->buffer->sources[stretch];
+  const croplet_interval *interval = &self->buffer->intervals[stretch];
   size_t size = piece->stretches[stretch].end / 8, bytes_left = size - CROPLET_CEIL_DIV(bit, 8);
-  if (source->data.stopped && !bytes_left) return;
-  int end_mcu = source->mcus.end;
+  if (interval->data.stopped && !bytes_left) return;
+  int end_mcu = interval->mcus.end;
   size_t least = croplet_min_surplus(scan, end_mcu);
-  if (least == SIZE_MAX || (source->data.stopped && bytes_left < least)) return;
-  croplet_tail tail = {piece->bytes, size, source->data, bit, {end_mcu, end_mcu}};
+  if (least == SIZE_MAX || (interval->data.stopped && bytes_left < least)) return;
+  croplet_tail tail = {piece->bytes, size, interval->data, bit, {end_mcu, end_mcu}};
   if (!croplet_has_surplus(self->header, piece->isa, &tail)) return;
   self->fault = CROPLET_FAULT_SURPLUS;
   self->fault_mcu = croplet_first_mcu_of_surplus_fault(scan, end_mcu);
@@ -106,29 +108,29 @@ static void check_for_surplus(reader *self, int stretch, uint32_t bit) {
 
 static croplet_status index_stretch(reader *self, int stretch) {
   const croplet_scan *scan = &self->header->scan;
-  const croplet_interval *source = &self->buffer->sources[stretch];
-  if (scan->restart_interval && source->mcus.first % scan->restart_interval == 0)
+  const croplet_interval *interval = &self->buffer->intervals[stretch];
+  if (scan->restart_interval && interval->mcus.first % scan->restart_interval == 0)
     memset(self->index->dc, 0, sizeof self->index->dc);
 
   size_t mcu_blocks = (size_t)scan->mcu_blocks;
   croplet_located found =
-      croplet_locate_stretch(&self->buffer->piece, stretch, (size_t)croplet_length(source->mcus) * mcu_blocks);
+      croplet_locate_stretch(&self->buffer->piece, stretch, (size_t)croplet_length(interval->mcus) * mcu_blocks);
   size_t whole_mcus = found.count / mcu_blocks;
-  croplet_range mcus = {source->mcus.first, source->mcus.first + (int)whole_mcus};
+  croplet_range mcus = {interval->mcus.first, interval->mcus.first + (int)whole_mcus};
   self->index->coefficients->runs_past_end |= found.runs_past_end;
   CROPLET_TRY(croplet_index_mcus(self->index, mcus, self->buffer->bytes, self->position, found.starts));
-  if (mcus.end == source->mcus.end) {
+  if (mcus.end == interval->mcus.end) {
     check_for_surplus(self, stretch, found.starts[found.count]);
     return CROPLET_OK;
   }
 
   self->fault_mcu = mcus.end;
-  if (source->fault)
-    self->fault = source->fault;
+  if (interval->fault)
+    self->fault = interval->fault;
   else if (found.bad_code)
     self->fault = CROPLET_FAULT_BAD_CODE;
-  else if (source->data.stopped)
-    self->fault = croplet_fault_of_stop(source->data.marker);
+  else if (interval->data.stopped)
+    self->fault = croplet_fault_of_stop(interval->data.marker);
   else
     carry_over(self, found.starts[whole_mcus * mcu_blocks], mcus.end);
   return CROPLET_OK;

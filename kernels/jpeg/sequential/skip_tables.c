@@ -23,14 +23,14 @@ CROPLET_INLINE void add_to_level(uint32_t *to, size_t count, uint32_t first, con
   }
 }
 
-// Each entry skips one symbol of `code` and, if there are `levels`, the AC symbols that follow it in the peek.
+// Each entry skips one symbol of `code` and, if `several`, the AC symbols that follow it in the peek.
 CROPLET_INLINE void build_table(uint32_t *table, unsigned peek, const croplet_huffman_code *code, bool is_dc,
-                                const uint32_t *levels, uint32_t for_longer_codes) {
+                                const uint32_t *levels, bool several, uint32_t for_longer_codes) {
   uint32_t *to = table;
   for (unsigned index = 0; index < code->codes_up_to[peek]; index++) {
     uint32_t first = entry_of(code, index, is_dc), bits = first & CROPLET_BIT_MASK;
     size_t count = (size_t)1 << (peek - code->lengths[index]);
-    if (levels && first && bits < peek && !(first & ended))
+    if (several && first && bits < peek && !(first & ended))
       add_to_level(to, count, first, levels + croplet_level_start(peek - bits), (size_t)1 << (peek - bits));
     else
       fill_entries(to, count, first);
@@ -58,9 +58,9 @@ void CROPLET_THIS_ISA(croplet_build_skip_tables)(croplet_table_pair *pair, cropl
 
   uint32_t *smaller = levels->entries[0];
   for (unsigned bits = 1; bits < peek; bits++)
-    build_table(smaller + croplet_level_start(bits), bits, &pair->ac, false, smaller, 0);
-  build_table(skips->several, peek, &pair->ac, false, smaller, drop_ones);
-  build_table(skips->first, peek, &pair->dc, true, smaller, 0);
-  build_table(skips->one, peek, &pair->ac, false, NULL, drop_ones);
+    build_table(smaller + croplet_level_start(bits), bits, &pair->ac, false, smaller, true, 0);
+  build_table(skips->several, peek, &pair->ac, false, smaller, true, drop_ones);
+  build_table(skips->first, peek, &pair->dc, true, smaller, true, 0);
+  build_table(skips->one, peek, &pair->ac, false, smaller, false, drop_ones);
   build_after_ones(skips, peek, &pair->ac);
 }

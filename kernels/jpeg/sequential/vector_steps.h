@@ -73,7 +73,7 @@ static inline unsigned ac_entry_of(unsigned length, unsigned symbol) {
 
 CROPLET_INLINE void build_tier(uint8_t *tier, int entries, int shift, const croplet_huffman_code *code,
                                unsigned entry_of_symbol(unsigned, unsigned), uint8_t too_long) {
-  tier_draft draft;
+  tier_draft draft = {{0}};
   draft_tier(&draft, entries, shift, code, entry_of_symbol, too_long);
   for (int i = 0; i < entries; i++) tier[i] = (uint8_t)draft.entries[i];
 }
@@ -81,12 +81,15 @@ CROPLET_INLINE void build_tier(uint8_t *tier, int entries, int shift, const crop
 static inline void build_step_tables(step_tables *self, const croplet_scan_tables *tables) {
   assert(tables->pair_count <= CROPLET_VECTOR_LANE_PAIRS);
   const croplet_table_pair *pairs[CROPLET_VECTOR_LANE_PAIRS] = {tables->block_pairs[0], tables->block_pairs[0]};
+  memset(self->places, 0, sizeof self->places);
   for (int block = 0; block < tables->period; block++) {
     bool is_second = tables->block_pairs[block] != pairs[0];
     pairs[is_second] = tables->block_pairs[block];
     self->places[block] = (uint16_t)(2 * block | (is_second ? SECOND_PAIR : 0));
   }
-  for (int i = 0; i < VEC_I16; i++) self->next_place[i] = self->places[i / 2 + 1 < tables->period ? i / 2 + 1 : 0];
+  memset(self->next_place, 0, sizeof self->next_place);
+  for (int block = 0; block < tables->period; block++)
+    self->next_place[self->places[block] % VEC_I16] = self->places[(block + 1) % tables->period];
 
   int coarse_shift = coarsest_shift(AC_ENTRIES);
   self->fine_shift = CROPLET_MAX(finer_shift(&pairs[0]->ac, AC_ENTRIES, coarse_shift),
