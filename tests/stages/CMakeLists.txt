@@ -1,6 +1,7 @@
 include(../support/jpeg_files.cmake)
 croplet_test(stages ac_test.c codes.c color_test.c fast_paths_test.c harness.c idct_test.c lanes_test.c locate_test.c
-             long_files_test.c primitives_test.c scans.c tables_test.c unstuff_test.c upsample_test.c work.c)
+             long_files_test.c passes_test.c primitives_test.c scans.c tables_test.c unstuff_test.c upsample_test.c
+             work.c)
 target_link_libraries(test_stages PRIVATE croplet_jpeg_files)
 
 foreach(isa IN LISTS croplet_isas)

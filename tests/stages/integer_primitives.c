@@ -1,4 +1,5 @@
-// vec.h and copy.h, element by element as their comments describe them.
+// vec.h, copy.h and bits.h, element by element as their comments describe them.
+#include "simd/bits.h"
 #include "simd/copy.h"
 #include "stages/primitives.h"
 
@@ -122,4 +123,18 @@ void CROPLET_THIS_ISA(check_copy_h)(void) {
   const uint8_t *cell = guarded_random_bytes(16);
   vu8 order = random_vector() % 16;
   CHECK_EACH(VEC_BYTES, vec_load_reordered(cell, order)[i] == cell[order[i]]);
+}
+
+void CROPLET_THIS_ISA(check_bits_h)(void) {
+  uint64_t bits, places;
+  fill_randomly(&bits, sizeof bits);
+  fill_randomly(&places, sizeof places);
+  CHECK_EACH(64, (croplet_reverse_bits(bits) >> i & 1) == (bits >> (63 - i) & 1));
+
+  vi16 a = (vi16)random_vector(), b = (vi16)random_vector();
+  CHECK_EACH(VEC_I16, vec_choose_by_bits(bits, a, b)[i] == (bits >> i & 1 ? a : b)[i]);
+
+  if (!croplet_has_fast_pdep()) return;
+  int used = 0;
+  CHECK_EACH(64, (croplet_pdep(bits, places) >> i & 1) == (places >> i & 1 && bits >> used++ & 1));
 }

@@ -8,6 +8,7 @@
 typedef void check_primitives_fn(void);
 CROPLET_PER_ISA(check_primitives_fn, check_vec_h);
 CROPLET_PER_ISA(check_primitives_fn, check_copy_h);
+CROPLET_PER_ISA(check_primitives_fn, check_bits_h);
 CROPLET_PER_ISA(check_primitives_fn, check_float_h);
 CROPLET_PER_ISA(check_primitives_fn, check_convert_h);
 CROPLET_PER_ISA(check_primitives_fn, check_half_floats);

@@ -44,8 +44,7 @@ test_scan usual_scan(void) {
   return self;
 }
 
-// The 33 bits or more from `bit` on, at the top of a word.
-static uint64_t word_at(test_data data, uint32_t bit) {
+uint64_t word_at(test_data data, uint32_t bit) {
   uint64_t word = 0;
   for (size_t i = bit / 8; i < bit / 8 + 5; i++) word = word << 8 | (i < data.size ? data.bytes[i] : 0);
   return word << (24 + bit % 8);
@@ -63,6 +62,10 @@ static void put_bits(writer *self, uint64_t word, int count) {
     uint8_t *byte = &self->data.bytes[self->bit / 8], mask = 0x80 >> self->bit % 8;
     *byte = word >> 63 ? *byte | mask : *byte & ~mask;
   }
+}
+
+void write_word(test_data data, uint32_t bit, uint64_t word) {
+  put_bits(&(writer){.data = data, .bit = bit, .end = (uint32_t)data.size * 8}, word, 64);
 }
 
 // Writes a symbol for coefficient `k`, and returns the next k. Some codes have no symbol that suits the kind of data,

@@ -33,6 +33,11 @@ typedef struct {
 
 static inline test_data guarded_data(size_t size) { return (test_data){guarded_bytes(size), size}; }
 
+// The 33 bits or more from `bit` on, at the top of a word.
+uint64_t word_at(test_data data, uint32_t bit);
+
+void write_word(test_data data, uint32_t bit, uint64_t word);
+
 typedef enum {
   DATA_USUAL,         // each symbol as often as its length suggests
   DATA_RARE_SYMBOLS,  // and some, or all, picked with no regard to their lengths
