@@ -35,6 +35,29 @@ STAGE_TEST(fast_paths, guesses_are_adopted) {
   }
 }
 
+STAGE_TEST(fast_paths, the_lanes_leave_out_the_part_of_an_interval_that_is_past_the_window) {
+  jpeg_recipe recipe = short_photo;
+  recipe.restart_interval = 20;  // one row of MCUs
+  jpeg_file file = encode_jpeg(recipe);
+  croplet_jpeg_attrs attrs = croplet_jpeg_defaults();
+  reference_image reference = decode_reference(file, &attrs);
+  work_counts work = crop_and_count(file, &attrs, &reference, (croplet_window){0, 0, recipe.height, recipe.width / 4});
+  size_t percent = 100 * (work.scalar_lane_bits + work.walked_bits) / (8 * work.unstuffed_bytes);
+  CHECK(work.scalar_lane_bits && percent < 70, "lanes read %zu%% of the rows for a quarter of each", percent);
+  free(reference.pixels);
+  free(file.bytes);
+}
+
+STAGE_TEST(fast_paths, the_lanes_take_all_of_a_last_interval_that_is_short) {
+  const int intervals[] = {600, UINT16_MAX};  // the photo has 875 MCUs
+  for (size_t i = 0; i < CROPLET_COUNT(intervals); i++) {
+    jpeg_recipe recipe = long_photo;
+    recipe.restart_interval = intervals[i];
+    size_t percent = walked_percent(crop_whole(recipe));
+    CHECK(percent < 10, "one lane walked %zu%% with intervals of %d", percent, intervals[i]);
+  }
+}
+
 STAGE_TEST(fast_paths, vector_lanes_take_long_scans_on_avx512) {
   work_counts work = crop_whole(long_photo);
   CHECK(work.unstuffed_bytes >= CROPLET_MIN_VECTOR_LANE_BYTES, "%zu bytes", work.unstuffed_bytes);

@@ -29,6 +29,9 @@ static bool in_job;
   }                                                                                                        \
   bool __wrap_croplet_run_scalar_lanes_##suffix(const croplet_scan_tables *tables, const uint8_t *bytes,   \
                                                 croplet_lane_work *work) {                                 \
+    for (int lane = 0; lane < CROPLET_SCALAR_LANES; lane++)                                                \
+      for (const croplet_span *span = work[lane].span; span != work[lane].end; span++)                     \
+        counts.scalar_lane_bits += span->goal - span->start;                                               \
     counts.scalar_crews++;                                                                                 \
     counts.crews_in_jobs += in_job;                                                                        \
     return __real_croplet_run_scalar_lanes_##suffix(tables, bytes, work);                                  \

@@ -10,6 +10,7 @@ typedef struct {
   size_t unstuffed_bytes, unstuffed_bytes_in_jobs;
   size_t marker_searches;
   size_t walked_bits;  // by one lane alone
+  size_t scalar_lane_bits;
   size_t scalar_crews, vector_crews, declined_crews, crews_in_jobs;
   size_t table_builds;
 } work_counts;

@@ -46,12 +46,15 @@ static bool is_last_interval(const reader *self) {
   return self->interval.mcus.end == (mcus.rows.end - 1) * self->header->scan.mcu_columns + mcus.columns.end;
 }
 
-// The bytes of a whole stretch that probably lie past the window, as in an interval of one row that the window ends in
-// the middle of. What is missed takes a slow walk, so this errs on the low side.
+// How many of a stretch's `bytes` probably come after the last MCU that the window needs, as when each row is an
+// interval and the window is on the left. Needed bytes that the lanes leave out take a slow walk, so this errs low.
 static uint32_t estimate_unwanted_bytes(const reader *self, uint32_t bytes) {
-  int length = self->header->scan.restart_interval, wanted = croplet_length(self->interval.mcus) + length / 16;
+  const croplet_scan *scan = &self->header->scan;
+  int length = scan->restart_interval, wanted = croplet_length(self->interval.mcus) + length / 16;
   if (wanted >= length || !self->interval.data.stopped || self->index->threads > 1) return 0;
-  int held = length - self->interval.mcus.first % length;  // fewer if an earlier piece began the interval
+  // The stretch has fewer MCUs than `length` if an earlier piece began its interval, or if the scan ends sooner.
+  int first = self->interval.mcus.first;
+  int held = CROPLET_MIN(length - first % length, scan->mcu_rows * scan->mcu_columns - first);
   return wanted < held ? (uint32_t)((uint64_t)bytes * (uint64_t)(held - wanted) / (uint64_t)held) : 0;
 }
 
