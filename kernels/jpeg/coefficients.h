@@ -24,7 +24,8 @@ typedef struct {
 
   croplet_block *blocks;
 
-  // Bit k tells that AC coefficient k is not zero. It has rows of `nonzero_columns` from the frame's first block.
+  // Bit k tells that AC coefficient k is not zero, and bit 0 means nothing. It has rows of `nonzero_columns` from the
+  // frame's first block.
   uint64_t *nonzero;
   size_t nonzero_columns;
 

@@ -32,7 +32,8 @@ croplet_status croplet_survey_scans(croplet_context *ctx, const croplet_jpeg_hea
 croplet_rect croplet_mcus_to_decode(const croplet_scan_survey *survey, const croplet_plan *plan,
                                     const croplet_scan *scan) {
   croplet_rect mcus = croplet_needed_mcus(plan, scan);
-  // An AC scan's interval needs what the earlier scans said of every block in it.
+  // A refinement can read an interval only if the earlier scans were decoded for all its blocks. With intervals of
+  // different lengths, the simple way to be sure of that is to decode everything down to the window's last row.
   if (scan->first_k && survey->intervals_change) return (croplet_rect){{0, mcus.rows.end}, {0, scan->mcu_columns}};
   return mcus;
 }

@@ -6,7 +6,7 @@
 #include "jpeg/parse/intervals.h"
 
 typedef struct {
-  bool intervals_change;  // between the AC scans of some component
+  bool intervals_change;  // the AC scans of some component have restart intervals of different lengths
 } croplet_scan_survey;
 
 // Goes over the markers of a multi-scan file, and refuses one of more than max_scans.
@@ -36,7 +36,8 @@ typedef struct croplet_scan_tour {
   bool is_irregular;  // scans are left out, or one does not take up where the last left off
 } croplet_scan_tour;
 
-// `first` is at the first scan. Components that the scans leave incomplete are faults, unless the encoder meant it so.
+// `first` is at the first scan. A component that the scans leave incomplete is a fault, unless it has had a scan and
+// the file reaches its end marker with no other fault.
 croplet_status croplet_tour_scans(croplet_context *ctx, const croplet_jpeg_header *first, croplet_scan_tour *tour);
 
 // Hands a tour's results on, as a method must.

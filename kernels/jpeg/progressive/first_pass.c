@@ -7,8 +7,9 @@
 //   sixteen zeros   0                            16          0            0
 //   end of band     the further blocks it ends   64          0            all ones
 //
-// The place mask sends the last two to coefficient 0, which is free because DC values are kept apart. The bias works as
-// in croplet_value_entry, and `bits` is 0 for a symbol that the peek does not decide.
+// The shift leaves the code and the bits after it. The bias takes the code away again, modulo 2^16, and adds what makes
+// those bits a negative value or a count of blocks. The place mask sends the last two kinds to coefficient 0, which is
+// free because DC values are kept apart. `bits` is 0 for a symbol that the peek does not decide.
 #include "jpeg/progressive/reading.h"
 
 typedef croplet_first_pass_entry entry;

@@ -1,5 +1,5 @@
-// The three kinds of scan in a progressive Huffman file (T.81 G.1.2): those of DC values, the *first pass* over a band
-// of AC coefficients, and the *refinements* that each add one bit to a band.
+// The three *passes*, or kinds of scan, in a progressive Huffman file (T.81 G.1.2): those of DC values, the *first
+// pass* over a band of AC coefficients, and the *refinements* that each add one bit to a band.
 #ifndef CROPLET_JPEG_PROGRESSIVE_PASSES_H
 #define CROPLET_JPEG_PROGRESSIVE_PASSES_H
 
@@ -8,8 +8,8 @@
 enum {
   CROPLET_PASS_PEEK = 10,
 
-  // A pass notices the end of its data after an MCU of DC symbols or a block of AC symbols at the latest. A coefficient
-  // takes one symbol, and a refinement's end-of-band symbol comes on top of them.
+  // A pass notices the end of its data after an MCU of DC symbols or a block of AC symbols at the latest. The longest
+  // of those has a symbol for each of 63 coefficients and one that ends the band, and then one more word is loaded.
   CROPLET_PASS_OVERREAD = CROPLET_CEIL_DIV(64 * CROPLET_MAX_SYMBOL_BITS, 8) + sizeof(uint64_t),
 };
 
@@ -29,15 +29,18 @@ typedef struct {
   uint8_t run, bits;
 } croplet_refinement_entry;
 
+// The largest table, and the vector by which filling it may spill.
+enum { CROPLET_PASS_TABLE_BYTES = (sizeof(croplet_first_pass_entry) << CROPLET_PASS_PEEK) + CROPLET_ALIGNMENT };
+_Static_assert(CROPLET_MAX_COMPONENTS * sizeof(croplet_dc_entry) <= sizeof(croplet_first_pass_entry),
+               "the DC tables need room to spill too");
+
 // One scan, ready to be decoded.
 typedef struct {
   const croplet_scan *scan;
   const croplet_component_blocks *components;
   croplet_huffman_code codes[CROPLET_MAX_COMPONENTS];  // for each part of the scan
   union {
-    // Filling a table spills by up to a vector.
-    _Alignas(
-        CROPLET_ALIGNMENT) uint8_t bytes[(sizeof(croplet_first_pass_entry) << CROPLET_PASS_PEEK) + CROPLET_ALIGNMENT];
+    _Alignas(CROPLET_ALIGNMENT) uint8_t bytes[CROPLET_PASS_TABLE_BYTES];
     croplet_dc_entry dc[CROPLET_MAX_COMPONENTS][1 << CROPLET_PASS_PEEK];
     croplet_first_pass_entry first_pass[1 << CROPLET_PASS_PEEK];
     croplet_refinement_entry refinement[1 << CROPLET_PASS_PEEK];

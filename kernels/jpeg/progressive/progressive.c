@@ -9,7 +9,7 @@
 enum {
   DC_CHAIN = CROPLET_MAX_COMPONENTS,  // the others have their components' numbers
   EVERY_CHAIN = -1,
-  MIN_THREAD_BYTES = 16 << 10,  // of the scans, which take about ten times what waking a thread costs
+  MIN_THREAD_BYTES = 16 << 10,  // decoding this much takes about ten times as long as waking a thread
 };
 
 typedef struct {
@@ -60,7 +60,7 @@ static croplet_status decode_scan(croplet_context *ctx, croplet_scan_tour *tour,
   return CROPLET_OK;
 }
 
-// The arrays that cover every block from the top of the frame down to the window's last row.
+// The summaries cover every block from the top of the frame down to the window's last row.
 typedef struct {
   size_t nonzero_counts[CROPLET_MAX_COMPONENTS], dc_counts[CROPLET_MAX_COMPONENTS], bytes;
 } summary_sizes;
@@ -127,7 +127,8 @@ static bool decode_on_threads(croplet_context *ctx, const croplet_jpeg_header *h
   return true;
 }
 
-// Encoders may leave scans out, but so does a stray marker below the window. Only reading every scan to its end tells.
+// Scans may be missing because the encoder left them out, or because a stray marker below the window hides them. Only
+// reading every scan to its end tells which.
 static croplet_status check_for_early_marker(croplet_context *ctx, const croplet_jpeg_header *header,
                                              const croplet_plan *plan, croplet_faults *faults) {
   croplet_plan all = croplet_plan_all_blocks(&header->frame);

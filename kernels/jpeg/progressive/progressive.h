@@ -1,5 +1,5 @@
-// The method for progressive Huffman files. Each scan is decoded only as far as the window's last MCU, and only the
-// window's AC coefficients are kept.
+// The method for progressive Huffman files. Each scan is decoded only as far as the window's last MCU. A block outside
+// the window keeps only its *summary*: its DC value, and the mask of its AC coefficients that are not zero.
 #ifndef CROPLET_JPEG_PROGRESSIVE_PROGRESSIVE_H
 #define CROPLET_JPEG_PROGRESSIVE_PROGRESSIVE_H
 

@@ -16,6 +16,7 @@ typedef struct {
   bool bad_code;
 } bit_reader;
 
+// A drop leaves a whole peek in `ahead`. A jump may be of any length, but has to wait for its load.
 enum { MAX_DROP = CROPLET_PEEKED_BITS - CROPLET_PASS_PEEK };
 
 CROPLET_INLINE void load_word(bit_reader *in) {

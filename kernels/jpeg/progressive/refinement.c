@@ -6,7 +6,7 @@
 //   afterwards     7   0   0  -2   1        and then the corrections that it passed: 1 and 0
 //
 // So where the next symbol starts depends only on which coefficients are known. That is one 64-bit mask for each block,
-// and it is all that is kept of the blocks outside the window.
+// and it is all that is kept of the AC coefficients outside the window.
 #include "jpeg/progressive/reading.h"
 #include "simd/bits.h"
 
@@ -29,7 +29,7 @@ static void prepare(croplet_pass *pass) {
 }
 
 // What a scan does to one block. Reading notes these for many blocks, and they are applied afterwards, which leaves the
-// registers to the chain of symbols.
+// registers to the loop that reads symbols.
 typedef struct {
   size_t block;  // within the run
   uint64_t known;
@@ -55,7 +55,8 @@ CROPLET_INLINE void append_corrections(block_reader *self, size_t skipped, size_
       self->change.corrections << count | croplet_top_bits(self->in.word << skipped, (unsigned)count);
 }
 
-// Takes the corrections of the known coefficients among `passed`, which follow `skipped` other bits.
+// Drops a symbol of `skipped` bits, and takes the corrections of the known coefficients that are after `place` and
+// among `passed`.
 CROPLET_INLINE void take_corrections(block_reader *self, size_t skipped, uint64_t passed) {
   size_t count = (size_t)__builtin_popcountll(self->change.known & ~UINT64_C(1) << self->place & passed);
   for (; CROPLET_UNLIKELY(skipped + count > MAX_DROP); count -= CORRECTIONS_AT_ONCE, skipped = 0) {
@@ -113,8 +114,9 @@ CROPLET_INLINE size_t read_symbols(block_reader *self, const croplet_pass *pass,
     const entry *found = &pass->table.refinement[next_peek(&self->in)];
     size_t bits = found->bits;
     if (!found->zeros_kept && bits) return end_band(self, bits, found->run);
-    // Whatever lies between the last place and the new one, and is not in the run, is known. The new place is the last
-    // thing to be ready, so the other terms are summed before it.
+    // Whatever lies between the last place and the new one, and is not in the run, is known and has a correction. So
+    // all the bits are bits + (place - self->place - 1 - run). The new place is the last term to be ready, so the
+    // others are summed before it.
     size_t other_terms = bits - found->run - self->place - 1;
     CROPLET_FORGET(other_terms);
     uint64_t zeros = skip_zeros(self->zeros, found, has_pdep);
@@ -147,7 +149,7 @@ CROPLET_INLINE uint64_t find_corrected(const change *self, bool has_pdep) {
 }
 
 // `step` is the bit that the scan adds. A correction moves its coefficient that far from zero, unless a faulty file has
-// set the bit already. A new coefficient replaces the old one, which only a faulty file has too.
+// set the bit already. Only in a faulty file can a new coefficient land on a known one, which it then replaces.
 CROPLET_INLINE void apply_change(const change *self, int16_t *block, int step, bool has_pdep) {
   uint64_t corrected = find_corrected(self, has_pdep);
   CROPLET_UNROLL

@@ -58,9 +58,10 @@ croplet_status croplet_locate_by_component(croplet_context *ctx, const croplet_j
   coefficients->codes = self.codes;
   CROPLET_TRY(croplet_tour_scans(ctx, header, &tour));
   croplet_finish_tour(&tour, coefficients, faults);
-  // T.81 gives a component one sequential scan. libjpeg-turbo lays a second over the first, which takes decoded blocks.
-  bool is_of_use = !croplet_first_fault(faults) || croplet_count_exact_rows(faults, plan);
-  if (tour.is_irregular && is_of_use)
+  // T.81 gives a component one sequential scan. libjpeg-turbo decodes a second one over the first's coefficients, and
+  // located blocks cannot be combined like that, so it does such a file itself.
+  bool has_exact_rows = !croplet_first_fault(faults) || croplet_count_exact_rows(faults, plan);
+  if (tour.is_irregular && has_exact_rows)
     return croplet_make_best_effort(ctx, header, plan, coefficients, &(croplet_faults){0});
   return croplet_look_up_component_tables(ctx, coefficients);
 }

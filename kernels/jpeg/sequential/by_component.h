@@ -6,7 +6,8 @@
 
 croplet_method_fn croplet_locate_by_component;
 
-// The context keeps the tables of one scan at a time. This has it build those of all the components together.
+// The context keeps the tables of one scan at a time, but making pixels needs every component's. This builds them
+// together from `codes`, and must be called again once the context has served another file.
 croplet_status croplet_look_up_component_tables(croplet_context *ctx, croplet_coefficients *coefficients);
 
 #endif

@@ -19,8 +19,8 @@ enum {
 typedef struct {
   uint32_t start, end;
 
-  // Bytes at its end that are probably past the window, and that the crew leaves out. Only in a piece for one thread,
-  // as the slices of several could then lie too far apart.
+  // Bytes at its end that are probably past the window, and that the crew leaves out. It must be 0 in a piece for
+  // several threads, because each crew's origin is worked out as if the slices had no gaps between them.
   uint32_t unwanted_bytes;
 } croplet_stretch;
 

@@ -1,4 +1,5 @@
 // The located method, for single-scan Huffman files: unstuff -> locate -> window index, a piece at a time.
+// by_component.h does the same with each scan of a file that has several.
 #ifndef CROPLET_JPEG_SEQUENTIAL_H
 #define CROPLET_JPEG_SEQUENTIAL_H
 

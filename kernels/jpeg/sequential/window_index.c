@@ -6,8 +6,8 @@
 
 enum { MIN_THREAD_BLOCKS = 4 << 10 };
 
-// Whichever scan holds a component, its blocks lie within the frame's MCUs, and it has no more MCU rows than block
-// rows.
+// The arrays must suit any scan that a component may turn up in. No scan holds more of its blocks than a scan of every
+// component would, and none has more rows of MCUs than rows of blocks.
 void *croplet_allocate_window_index(croplet_context *ctx, const croplet_frame *frame, const croplet_plan *plan,
                                     croplet_coefficients *coefficients, size_t extra_bytes) {
   croplet_rect mcus = croplet_needed_frame_mcus(plan, frame);
