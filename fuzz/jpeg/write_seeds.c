@@ -15,6 +15,7 @@ static jpeg_file make_whole_file(uint64_t *state, int number) {
   // Small files run fast, but only long scans are read in several lanes.
   jpeg_recipe recipe = random_recipe(state, number % 8 ? 64 : 500);
   if (number % 8 == 0 && number % 32) recipe.scans = SCANS_ONE, recipe.arithmetic = false;
+  if (number % 16 == 8) recipe.height = recipe.width = 300, recipe.quality = 97;  // long enough for vector lanes
   if (number % 3 == 0) recipe.orientation = random_between(state, 1, 8);
   jpeg_file file = encode_jpeg(recipe);
   if (number % 10 == 5) {

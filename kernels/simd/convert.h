@@ -1,8 +1,8 @@
 // The part of the vector layer that changes the type or the order of samples.
 //
 //   vec_load_cells(p, offsets)    cell i is the 16 bytes at p + offsets[i]
-//   vec_pick_bytes(v, picks)      each int16 element takes, unsigned, the byte of its own cell of v that VEC_PICK(i)
-//   names vec_deinterleave3_f32(v)      turns three vectors of a, b, c, a, b, c... into one of a, one of b and one of c
+//   vec_pick_bytes(v, picks)      each int16 element takes, unsigned, the byte VEC_PICK(i) of its own cell of v
+//   vec_deinterleave3_f32(v)      turns three vectors of a, b, c, a, b, c... into one of a, one of b and one of c
 //   vec_store_as_u8(p, v)         VEC_I32 floats as bytes: nearest, ties to even, clamped; NaN becomes 0
 //   vec_store_as_f16(p, v)        VEC_I32 floats as IEEE half precision: nearest, ties to even
 //   vec_gather_cells(ps, n, at)   cell i is the 16 bytes at ps[i * n] + at

@@ -5,9 +5,10 @@
 // of the group, and nothing is scattered.
 //
 //            15        8 7    4 3    0
-//   entry    | advance  | size | bits |      advance: the run plus one, or 64 at the end of a block
-//   progress |   row    |  used bits  |      bits: of the code and the value together
+//   entry    | advance  | size | bits |
+//   progress |   row    |  used bits  |
 //
+// `advance` is the run plus one, or 64 at the end of a block. `bits` counts the code and the value together.
 // Adding an entry, less its size, moves a reader's progress on. In the standard luminance code, 1100 is a run of 1 and
 // a value of one bit, so its entry is 0x0215. An entry of 0 leaves the symbol to scalar code, as 1 in 250 are.
 #include <assert.h>
@@ -22,10 +23,10 @@ enum {
   ROW_AT = 8,
   BLOCK_ENDED = 64 << ROW_AT,
 
-  // The used bits count from the queue's origin. They start at a bias, so that their top bit asks for a fill in time.
+  // The used bits count from the queue's origin. They start above 0, so that their top bit asks for a fill in time.
   USED_FIELD = 255,
   QUEUE_IS_LOW = 128,
-  USED_BIAS = QUEUE_IS_LOW - 1 - QUEUE_MAX_USED,
+  USED_AT_ORIGIN = QUEUE_IS_LOW - 1 - QUEUE_MAX_USED,
 
   // Each step of a group waits on the one before, so two groups take turns.
   INTERLEAVED_GROUPS = 2,
@@ -123,7 +124,8 @@ CROPLET_INLINE void read_rare_symbols(readers *self, __mmask32 rare, const cropl
   vu16 moves = {0};
   for (uint32_t left = rare; left; left &= left - 1) {
     size_t reader = (size_t)__builtin_ctz(left);
-    uint64_t word = croplet_peek_bits(bytes + *origin_of(origins, reader), (progress[reader] & USED_FIELD) - USED_BIAS);
+    uint64_t word =
+        croplet_peek_bits(bytes + *origin_of(origins, reader), (progress[reader] & USED_FIELD) - USED_AT_ORIGIN);
     croplet_symbol read = croplet_read_symbol(code, word);
     int value = croplet_read_value(word << read.length, read.symbol & 15);
     self->value = (vu16)_mm512_mask_set1_epi16((__m512i)self->value, left & -left, (short)value);
@@ -141,8 +143,8 @@ CROPLET_INLINE void read_rare_symbols(readers *self, __mmask32 rare, const cropl
 }
 
 CROPLET_INLINE void refill(readers *self, const uint8_t *bytes, queue_origins *origins) {
-  vu16 skipped = advance_origins(origins, (self->progress & USED_FIELD) - USED_BIAS);
-  self->progress = (self->progress & ~USED_FIELD) + skipped + USED_BIAS;
+  vu16 skipped = advance_origins(origins, (self->progress & USED_FIELD) - USED_AT_ORIGIN);
+  self->progress = (self->progress & ~USED_FIELD) + skipped + USED_AT_ORIGIN;
   fill_queues(&self->queues, bytes, origins, skipped);
 }
 
@@ -156,7 +158,7 @@ CROPLET_INLINE void decode_groups(const croplet_table_pair *tables, const uint8_
   for (int g = 0; g < count; g++) {
     vu16 skipped = place_origins(&origins[g], starts + g * QUEUES);
     fill_queues(&all[g].queues, bytes, &origins[g], skipped);
-    all[g].progress = skipped + USED_BIAS;
+    all[g].progress = skipped + USED_AT_ORIGIN;
     all[g].value = (vu16)vec_load(groups[g].rows[0]);  // every reader is due at row 0, with its DC value
   }
   vu16 after_row = (vu16)vec_splat_i16(1 << ROW_AT);

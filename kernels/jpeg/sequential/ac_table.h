@@ -12,7 +12,8 @@
 typedef struct {
   uint16_t bias;
   uint8_t shift;
-  uint8_t bits;  // to drop, plus CROPLET_ENDS_BLOCK. That code is never dropped, so further steps are harmless.
+  uint8_t bits;  // to drop. An end-of-block code adds CROPLET_ENDS_BLOCK instead of its length, so later steps meet it
+                 // again
 } croplet_value_entry;
 
 // Decodes one AC symbol or two. The first of two lies wholly inside the peek, so its value is stored as it is.

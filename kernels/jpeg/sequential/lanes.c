@@ -99,7 +99,8 @@ CROPLET_INLINE uint32_t follow_span(const croplet_scan_tables *tables, const uin
   if (!CROPLET_UNLIKELY(lane == steps[CROPLET_BURST - 2])) return lane;
   // A lane that stood still early in the burst may have a code of mostly long symbols. It should not pay a whole burst
   // for each of them.
-  return restart_lane(tables, bytes, span, lane, lane == steps[CROPLET_BURST / 8] ? CROPLET_BURST : 1);
+  enum { EARLY_STEP = CROPLET_BURST / 8 };
+  return restart_lane(tables, bytes, span, lane, lane == steps[EARLY_STEP] ? CROPLET_BURST : 1);
 }
 
 // False if the lane has no more. It then marks time at the start of the bytes.

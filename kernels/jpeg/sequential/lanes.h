@@ -18,7 +18,8 @@ enum {
   // So a lane may run a burst past its limit, and load a word there.
   CROPLET_LANE_OVERREAD = CROPLET_CEIL_DIV(CROPLET_BURST * CROPLET_MAX_SKIP_BITS, 8) + sizeof(uint64_t),
 
-  // Each of those steps may end a block, as may one careful step, and the ends are stored a whole vector at a time.
+  // Each of those steps may end a block, as may the one careful step that crosses the limit, and the ends are stored a
+  // whole vector at a time.
   CROPLET_LANE_OVERWRITE = CROPLET_BURST + 1 + CROPLET_ALIGNMENT / sizeof(uint32_t),
 };
 
@@ -32,11 +33,11 @@ typedef struct {
 
   // Results. A guess may read rubbish until it falls into step, so only the ends that others confirm can be trusted.
   bool bad_code;   // a code in no table stopped the span
-  uint32_t *ends;  // after each block, a word like a scalar lane's: the bit, and how the block ended
+  uint32_t *ends;  // a word for each block, from which croplet_lane_bit and croplet_adopt_ends read its end
   size_t count;
 } croplet_span;
 
-// One lane's spans, in order, and room for their ends.
+// One lane's spans, in order, and room for their ends. Only the last may have a goal before its limit.
 typedef struct {
   croplet_span *span, *end;
   uint32_t *ends;

@@ -8,7 +8,7 @@ enum {
   // is slower the more lanes it holds up.
   SCALAR_OVERLAP_BITS = 8 * 192,
   VECTOR_OVERLAP_BITS = 8 * 256,
-  MAX_OVERLAP_BITS = 8 * 640,  // for vector lanes that are early
+  MAX_OVERLAP_BITS = 8 * 640,  // vector lanes run on this far while others have yet to reach their goals
 
   MIN_SLICE_BYTES = 96,  // below this, one lane is as quick
   MIN_THREAD_BYTES = 24 << 10,

@@ -29,7 +29,8 @@ enum {
   CROPLET_STATE_LIVE = 64,
   CROPLET_STATE_ENDED = 128,
 
-  // The coefficients that an entry of several symbols may cover. Nearer than this to coefficient 63 a lane takes one
+  // The coefficients that an entry of several symbols may cover, not counting an end of block. If the symbols in a peek
+  // cover more, its entry has only the first. Nearer than this to coefficient 63 a lane takes one
   // symbol a step, as the block might end after any of them.
   CROPLET_MAX_SKIP_ADVANCE = 8,
 

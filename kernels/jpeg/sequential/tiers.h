@@ -4,13 +4,14 @@
 // bits to tell apart, while the long ones crowd into a small part at the top. So a table is split into *tiers*. Each
 // has the same number of entries, and covers less of the top in finer steps:
 //
-//   next 16 bits   0000                                             F000   FC00  FFFF
-//   shift 10       |    |    |    |    |    |    |    |    |    |    |    |    |    |    codes of up to 6 bits
-//   shift 6                                                          ||||||||||||||||    up to 10 bits
-//   shift 4                                                                 |||||||||    up to 12 bits
+//   next 16 bits   0000                                        E080     FC10  FFFF
+//   shift 10       |    |    |    |    |    |    |    |    |    |    |    |    |    codes of up to 6 bits
+//   shift 7                                                     ||||||||||||||||    up to 9 bits
+//   shift 4                                                              |||||||    up to 12 bits
 //
-// Bits below a tier's part look up its entry 0, which is 0. So is the entry of a code that a finer tier is to hold, and
-// the results of all tiers can simply be ORed.
+// Those are the tiers of 64 entries for the standard luminance code. Bits below a tier's part look up its entry 0,
+// which is kept 0. So is the entry of a code that is too long for the tier, and a code that lies in two tiers has the
+// same entry in both. The results of all tiers can therefore be ORed.
 #ifndef CROPLET_JPEG_TIERS_H
 #define CROPLET_JPEG_TIERS_H
 

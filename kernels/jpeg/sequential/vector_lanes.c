@@ -15,6 +15,7 @@ enum {
   ROUND_STEPS = ROUND_BEATS * BEAT_STEPS,
   BURST_BEATS = VEC_I32,
 
+  MAX_SKIPPED_BITS = 7,  // of the byte that a queue is filled from
   MAX_ROUND_BITS = CROPLET_MAX_SYMBOL_BITS + QUEUE_MAX_USED + QUEUE_MAX_DROP,  // a parked symbol, and a whole queue
   MAX_BURST_BITS = BURST_BEATS / ROUND_BEATS * MAX_ROUND_BITS,
 
@@ -81,7 +82,7 @@ CROPLET_INLINE void run_round(crew *self, int first_beat) {
   for (int set = 0; set < SETS; set++) load_set(self, set, &sets[set]);
   CROPLET_UNROLL
   for (int step = 0; step < ROUND_STEPS; step++) {
-    const bool may_be_low = 7 + step * QUEUE_MAX_DROP > QUEUE_MAX_USED;
+    const bool may_be_low = MAX_SKIPPED_BITS + step * QUEUE_MAX_DROP > QUEUE_MAX_USED;
     CROPLET_UNROLL
     for (int set = 0; set < SETS; set++) {
       CROPLET_FORGET(tables);  // so that each look-up loads its tier, which leaves the registers to the queues
@@ -226,7 +227,8 @@ bool croplet_run_vector_lanes(const croplet_scan_tables *tables, const uint8_t *
 
   // A burst costs the same however many lanes take part. So lanes run on past their goals until the last has reached
   // its own, which gives the guesses after them longer to fall into step.
-  int parks_allowed = 2 * CROPLET_VECTOR_LANES;  // every lane starts parked
+  // Every lane starts parked. As many again are allowed, so that a few unlucky first rounds do not decide it.
+  int parks_allowed = 2 * CROPLET_VECTOR_LANES;
   while (busy & ~lanes_past(&self, self.goals)) {
     for (int beat = 0; beat < BURST_BEATS; beat += ROUND_BEATS) {
       parks_allowed += PARKS_PER_ROUND - move_parked_lanes(&self);

@@ -6,8 +6,9 @@
 //   7       4 3    0
 //   | move   | bits |      move: the run plus one, modulo 16
 //
-// In the standard luminance code, 1100 is a run of 1 and a value of one bit, so its entry is 0x25. Symbols with
-// long runs never have few bits, so such entries are free to mean other things, which `advances` shows.
+// In the standard luminance code, 1100 is a run of 1 and a value of one bit, so its entry is 0x25. Usual codes
+// give long runs many bits, so the entries of long runs with few bits are free to mean other things, as `advances`
+// shows. A code that does have such a symbol leaves it to scalar code.
 //
 // A lane's `coefficient` counts up to 0, so that its sign tells whether the lane has an AC symbol to skip:
 //
@@ -24,6 +25,7 @@
 #include "jpeg/sequential/tiers.h"
 
 enum { AT_DC = -64, END_OF_BLOCK = 16 - AT_DC, PARKED = 128, HALTED = PARKED + 64 };
+_Static_assert(AT_DC + END_OF_BLOCK > 15, "an end-of-block code must not look like a run past the end");
 _Static_assert(HALTED >> 8 == 0, "the high byte of a coefficient masks the lane's entry");
 
 enum { MOVE_AT = 4, ADVANCE_INDEX_AT = 2, PARKING_ENTRY = 14 << MOVE_AT };
@@ -40,8 +42,9 @@ static const uint8_t advances[VEC_BYTES] = {
 // The used bits of a queue count up to 0 too, where the lane must wait for the next fill.
 enum { USED_BIAS = -QUEUE_MAX_USED - 1 };
 
-// A lane's `place` is its block's number in the period, times two. For a block of the second pair of codes the lowest
-// and the highest bit are set as well: one funnels into the DC index, and the other spreads into a mask.
+// A lane's `place` is its block's number in the period, times two. For a block of the second pair of codes, two more
+// bits are set. The lowest becomes the top bit of the index into the DC tiers, and an arithmetic shift turns the
+// highest into the mask that chooses between the AC tiers.
 enum { SECOND_PAIR = 0x8001 };
 
 CROPLET_INLINE size_t block_of_place(unsigned place) { return (place & ~SECOND_PAIR) / 2; }
