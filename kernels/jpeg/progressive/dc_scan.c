@@ -28,7 +28,6 @@ CROPLET_INLINE int read_difference(bit_reader *in, const croplet_pass *pass, int
   return difference;
 }
 
-// NOLINTBEGIN(clang-analyzer-core.NullDereference): it cannot see that place_mcu_row places all of an MCU's blocks.
 CROPLET_INLINE void read_block(bit_reader *in, const croplet_pass *pass, int part, bool refines, int low_bit,
                                unsigned *predictor, int16_t *dc) {
   if (refines) {
@@ -39,7 +38,6 @@ CROPLET_INLINE void read_block(bit_reader *in, const croplet_pass *pass, int par
     *dc = (int16_t)(*predictor << low_bit);
   }
 }
-// NOLINTEND(clang-analyzer-core.NullDereference)
 
 // Where one block of the MCU goes.
 typedef struct {
