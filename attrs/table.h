@@ -45,7 +45,7 @@ __attribute__((cold)) croplet_status croplet_refuse_value(char *message, const c
 // The functions below are inlined into each op's file, where the rows are constants. The compiler unrolls their loops
 // and leaves only the stores and comparisons, which matters to a glimpse that takes tens of nanoseconds.
 #define FOLDED static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 32")
+#define UNROLLED _Pragma("GCC unroll 64")
 
 FOLDED int element_count(const croplet_attr *attr) { return attr->type == CROPLET_ATTR_FLOAT3 ? 3 : 1; }
 

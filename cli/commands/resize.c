@@ -41,7 +41,7 @@ static bool make_resized(croplet_context *ctx, const void *settings, const cli_s
   *result = job->image;
   if (!cli_allocate_array(result, error)) return false;
   croplet_resize_item item = cli_resize_item(job, source, index, window);
-  croplet_resize_output output = {result->data, result->size_bytes, job->size[0], job->size[1]};
+  croplet_resize_output output = {result->data, result->size_bytes, .height = job->size[0], .width = job->size[1]};
   if (croplet_decode_crop_resize(ctx, &item, 1, &job->plan.attrs, &job->attrs, output) != CROPLET_OK)
     return CLI_FAIL(error, "%s", item.message);
   cli_report_inexact_item(source->path, &item);

@@ -35,7 +35,8 @@ static void report_row(const tensor_writer *self, size_t row, const char *reason
 
 static void flush_batch(tensor_writer *self) {
   const cli_resize_job *job = self->job;
-  croplet_resize_output output = {self->batch.data, self->batch.size_bytes, job->size[0], job->size[1]};
+  croplet_resize_output output = {self->batch.data, self->batch.size_bytes, .height = job->size[0],
+                                  .width = job->size[1]};
   croplet_decode_crop_resize(job->plan.session->ctx, self->items, self->count, &job->plan.attrs, &job->attrs, output);
   fwrite(self->batch.data, job->image.size_bytes, self->count, self->stream);
   for (size_t i = 0; i < self->count; i++) {

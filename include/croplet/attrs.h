@@ -87,6 +87,15 @@ CROPLET_API croplet_status croplet_parse_choice(const croplet_attr *attr, const 
     return attrs;                                                              \
   }
 
+// The same for a field that has a value for each of three channels.
+#define CROPLET_CHANNELS_SETTER(name, attrs_type, field)                                             \
+  CROPLET_SETTER_RESULT(attrs_type) name(attrs_type attrs, float first, float second, float third) { \
+    attrs.field[0] = first;                                                                          \
+    attrs.field[1] = second;                                                                         \
+    attrs.field[2] = third;                                                                          \
+    return attrs;                                                                                    \
+  }
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,7 @@
 #include <croplet/glimpse.h>
 #include <croplet/jpeg.h>
 #include <croplet/lrn.h>
+#include <croplet/placement.h>
 #include <croplet/resize.h>
 #include <croplet/tile.h>
 

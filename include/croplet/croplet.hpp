@@ -105,6 +105,41 @@ struct Resize {
     [[nodiscard]] Attrs Stddev(float first, float second, float third) const {
       return croplet_resize_with_stddev(*this, first, second, third);
     }
+    [[nodiscard]] Attrs PadValue(float first, float second, float third) const {
+      return croplet_resize_with_pad_value(*this, first, second, third);
+    }
+    [[nodiscard]] Attrs InputLayout(croplet_layout value) const {
+      return croplet_resize_with_input_layout(*this, value);
+    }
+    [[nodiscard]] Attrs InputLayout(const char *name) const { return Named("input_layout", name); }
+    [[nodiscard]] Attrs Scaling(croplet_scaling value) const { return croplet_resize_with_scaling(*this, value); }
+    [[nodiscard]] Attrs Scaling(const char *name) const { return Named("scaling", name); }
+    [[nodiscard]] Attrs Int8Scale(float value) const { return croplet_resize_with_int8_scale(*this, value); }
+    [[nodiscard]] Attrs Int8ZeroPoint(int32_t value) const { return croplet_resize_with_int8_zero_point(*this, value); }
+    [[nodiscard]] Attrs PadNormalized(bool value) const { return croplet_resize_with_pad_normalized(*this, value); }
+    [[nodiscard]] Attrs Fit(croplet_fit value) const { return croplet_resize_with_fit(*this, value); }
+    [[nodiscard]] Attrs Fit(const char *name) const { return Named("fit", name); }
+    [[nodiscard]] Attrs ShorterSide(int32_t value) const { return croplet_resize_with_shorter_side(*this, value); }
+    [[nodiscard]] Attrs LongerSide(int32_t value) const { return croplet_resize_with_longer_side(*this, value); }
+    [[nodiscard]] Attrs CropRounding(croplet_crop_rounding value) const {
+      return croplet_resize_with_crop_rounding(*this, value);
+    }
+    [[nodiscard]] Attrs CropRounding(const char *name) const { return Named("crop_rounding", name); }
+    [[nodiscard]] Attrs Enlarge(bool value) const { return croplet_resize_with_enlarge(*this, value); }
+    [[nodiscard]] Attrs PadMultiple(int32_t value) const { return croplet_resize_with_pad_multiple(*this, value); }
+    [[nodiscard]] Attrs PatchSize(int32_t value) const { return croplet_resize_with_patch_size(*this, value); }
+    [[nodiscard]] Attrs MergeSize(int32_t value) const { return croplet_resize_with_merge_size(*this, value); }
+    [[nodiscard]] Attrs TemporalPatchSize(int32_t value) const {
+      return croplet_resize_with_temporal_patch_size(*this, value);
+    }
+    [[nodiscard]] Attrs MinResizedPixels(int32_t value) const {
+      return croplet_resize_with_min_resized_pixels(*this, value);
+    }
+    [[nodiscard]] Attrs MaxResizedPixels(int32_t value) const {
+      return croplet_resize_with_max_resized_pixels(*this, value);
+    }
+    [[nodiscard]] Attrs MinTiles(int32_t value) const { return croplet_resize_with_min_tiles(*this, value); }
+    [[nodiscard]] Attrs MaxTiles(int32_t value) const { return croplet_resize_with_max_tiles(*this, value); }
   };
 };
 using DecodeCropResize = Resize;

@@ -1,7 +1,7 @@
-// Converts single values between float and CROPLET_FLOAT16, which is IEEE half precision. C11 has no such type, so a
-// half is passed as its 16 bits. Nothing here branches, so that loops over these functions vectorise.
+// Converts single values between float and CROPLET_FLOAT16, which is IEEE half precision, or CROPLET_BFLOAT16. C11 has
+// no such types, so each is passed as its 16 bits. Nothing here branches, so that loops over these functions vectorise.
 //
-// Call croplet_float_from_half and croplet_half_from_float. The other names here only serve those two.
+// Call the four functions at the end. The other names here only serve those.
 #ifndef CROPLET_HALF_H
 #define CROPLET_HALF_H
 
@@ -53,6 +53,18 @@ static inline uint16_t croplet_half_from_float(float value) {
   half = croplet_choose_bits(magnitude >= 0x1p16f, CROPLET_HALF_INFINITY, half);
   half = croplet_choose_bits(__builtin_isnan(value), CROPLET_HALF_NAN | (bits >> CROPLET_HALF_SHIFT & 0x3ff), half);
   return (uint16_t)(half | (croplet_bits_from_float(value) >> 16 & 0x8000));
+}
+
+// Exact: a bfloat16 is the upper half of a float.
+static inline float croplet_float_from_bfloat16(uint16_t upper) {
+  return croplet_float_from_bits((uint32_t)upper << 16);
+}
+
+// Rounds to nearest, ties to even.
+static inline uint16_t croplet_bfloat16_from_float(float value) {
+  uint32_t bits = croplet_bits_from_float(value);
+  return (uint16_t)(croplet_choose_bits(__builtin_isnan(value), bits | 0x400000, bits + 0x7fff + (bits >> 16 & 1)) >>
+                    16);
 }
 
 #endif

@@ -8,7 +8,13 @@
 extern "C" {
 #endif
 
-typedef enum croplet_dtype { CROPLET_FLOAT32 = 0, CROPLET_UINT8 = 1, CROPLET_FLOAT16 = 2 } croplet_dtype;
+typedef enum croplet_dtype {
+  CROPLET_FLOAT32 = 0,
+  CROPLET_UINT8 = 1,
+  CROPLET_FLOAT16 = 2,
+  CROPLET_BFLOAT16 = 3,
+  CROPLET_INT8 = 4
+} croplet_dtype;
 
 typedef enum croplet_layout { CROPLET_NHWC = 0, CROPLET_NCHW = 1 } croplet_layout;
 
@@ -26,7 +32,7 @@ typedef struct croplet_shape_text {
 // Writes a shape as text for a message, such as "[8, 224, 224, 3]". One that does not fit ends in ", ...]".
 CROPLET_API croplet_shape_text croplet_describe_shape(const int64_t *shape, size_t rank);
 
-// Reads "float32", "uint8" or "float16". `ctx` only receives the message, and may be NULL.
+// Reads "float32", "uint8", "float16", "bfloat16" or "int8". `ctx` only receives the message, and may be NULL.
 CROPLET_API croplet_status croplet_parse_dtype(croplet_context *ctx, const char *name, croplet_dtype *dtype);
 
 // Reads "NHWC" or "NCHW", in the same way.

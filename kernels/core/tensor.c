@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 size_t croplet_dtype_size(croplet_dtype dtype) {
-  static const size_t sizes[] = {[CROPLET_FLOAT32] = 4, [CROPLET_UINT8] = 1, [CROPLET_FLOAT16] = 2};
+  static const size_t sizes[] = {
+      [CROPLET_FLOAT32] = 4, [CROPLET_UINT8] = 1, [CROPLET_FLOAT16] = 2, [CROPLET_BFLOAT16] = 2, [CROPLET_INT8] = 1};
   return (size_t)dtype < CROPLET_COUNT(sizes) ? sizes[dtype] : 0;
 }
 

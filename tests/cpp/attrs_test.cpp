@@ -54,18 +54,22 @@ Test(cpp_attrs, chains_set_every_field) {
                     .Stddev(6, 7, 8)
                     .Method("lanczos")
                     .Match("pytorch");
-  cr_expect(same(resize.get(), {sizeof resize,
-                                1,
-                                0,
-                                1,
-                                1,
-                                CROPLET_NCHW,
-                                CROPLET_FLOAT16,
-                                2,
-                                {3, 4, 5},
-                                {6, 7, 8},
-                                CROPLET_LANCZOS,
-                                CROPLET_MATCH_PYTORCH}));
+  resize = resize.InputLayout("NCHW")
+               .Scaling("fold")
+               .Int8Scale(9)
+               .Int8ZeroPoint(10)
+               .PadValue(11, 12, 13)
+               .PadNormalized(true);
+  resize =
+      resize.Fit("detr").ShorterSide(14).LongerSide(15).CropRounding("transformers").Enlarge(false).PadMultiple(16);
+  resize = resize.PatchSize(17).MergeSize(18).TemporalPatchSize(19).MinResizedPixels(20).MaxResizedPixels(21);
+  resize = resize.MinTiles(22).MaxTiles(23);
+  // clang-format off
+  cr_expect(same(resize.get(), {sizeof resize, 1, 0, 1, 1, CROPLET_NCHW, CROPLET_FLOAT16, 2, {3, 4, 5}, {6, 7, 8},
+                                CROPLET_LANCZOS, CROPLET_MATCH_PYTORCH, CROPLET_NCHW, CROPLET_SCALING_FOLD, 9, 10,
+                                {11, 12, 13}, 1, CROPLET_FIT_DETR, 14, 15, CROPLET_CROP_TRANSFORMERS, 0, 16,
+                                17, 18, 19, 20, 21, 22, 23}));
+  // clang-format on
 
   auto window = croplet::RandomWindow::Attrs().MinArea(0.25F).MaxArea(0.5F).MinAspect(1).MaxAspect(2);
   cr_expect(same(window.get(), {sizeof window, 0.25F, 0.5F, 1, 2}));

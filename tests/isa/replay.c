@@ -71,7 +71,8 @@ static uint64_t resize_digest(uint64_t seed) {
   }
   input.data = pixels;
   input.size = samples * sizeof(float);
-  croplet_resize_output output = {calloc(words, sizeof(uint64_t)), words * sizeof(uint64_t), sides[2], sides[3]};
+  croplet_resize_output output = {calloc(words, sizeof(uint64_t)), words * sizeof(uint64_t), .height = sides[2],
+                                  .width = sides[3]};
   require(croplet_resize(ctx, input, &attrs, output) == CROPLET_OK, "resize", croplet_error_message(ctx));
   uint64_t digest = digest_of(output.data, words);
   free(output.data);

@@ -63,11 +63,13 @@ Test(decode_crop_resize, each_image_is_the_resize_of_its_crop) {
       char label[64];
       snprintf(label, sizeof label, "seed %d, %s", (int)seed, croplet_context_isa(ctx));
       memset(tensor.bytes, 0xA5, bytes);
-      require_ok(croplet_decode_crop_resize(ctx, items, COUNT, &jpeg_attrs, &attrs,
-                                            (croplet_resize_output){tensor.bytes, bytes, height, width}));
+      require_ok(
+          croplet_decode_crop_resize(ctx, items, COUNT, &jpeg_attrs, &attrs,
+                                     (croplet_resize_output){tensor.bytes, bytes, .height = height, .width = width}));
       for (int i = 0; i < COUNT; i++)
         expect_item(&items[i], jpeg_attrs, &attrs,
-                    (croplet_resize_output){tensor.bytes + i * (bytes / COUNT), 0, height, width}, label);
+                    (croplet_resize_output){tensor.bytes + i * (bytes / COUNT), 0, .height = height, .width = width},
+                    label);
     }
     unguard(tensor);
     for (int i = 0; i < COUNT; i++) free((void *)items[i].bytes);
@@ -91,15 +93,16 @@ Test(decode_crop_resize, a_failed_item_leaves_zeros_and_the_rest_go_on) {
   float tensor[COUNT][SAMPLES];
   memset(tensor, 0xA5, sizeof tensor);
   croplet_resize_attrs attrs = croplet_resize_with_mean(croplet_resize_defaults(), 1, 2, 3);
-  cr_assert_eq(
-      croplet_decode_crop_resize(ctx, items, COUNT, NULL, &attrs, (croplet_resize_output){tensor, sizeof tensor, 5, 6}),
-      CROPLET_TRUNCATED);
+  cr_assert_eq(croplet_decode_crop_resize(ctx, items, COUNT, NULL, &attrs,
+                                          (croplet_resize_output){tensor, sizeof tensor, .height = 5, .width = 6}),
+               CROPLET_TRUNCATED);
   cr_assert(strstr(croplet_error_message(ctx), "item 1: "));
   for (int i = 0; i < COUNT; i++) {
     cr_assert_eq(items[i].status, wanted[i], "item %d: %s", i, items[i].message);
     cr_assert_eq(!items[i].message[0], wanted[i] == CROPLET_OK);
     if (wanted[i] == CROPLET_OK)
-      expect_item(&items[i], croplet_jpeg_defaults(), &attrs, (croplet_resize_output){tensor[i], 0, 5, 6}, "good item");
+      expect_item(&items[i], croplet_jpeg_defaults(), &attrs,
+                  (croplet_resize_output){tensor[i], 0, .height = 5, .width = 6}, "good item");
     else
       cr_assert_arr_eq(tensor[i], (float[SAMPLES]){0}, sizeof tensor[i]);
   }
@@ -124,7 +127,7 @@ Test(decode_crop_resize, an_opened_file_gives_what_its_bytes_give) {
     float tensor[2][9 * 7 * 3];
     croplet_context_set_pool(ctx, NULL, NULL, 1);
     require_ok(croplet_decode_crop_resize(ctx, items, 2, &upright, &attrs,
-                                          (croplet_resize_output){tensor, sizeof tensor, 9, 7}));
+                                          (croplet_resize_output){tensor, sizeof tensor, .height = 9, .width = 7}));
     cr_assert_eq(croplet_last_method(ctx), CROPLET_METHOD_OPENED);
     cr_assert_arr_eq(tensor[0], tensor[1], sizeof tensor[0], "seed %d", (int)seed);
     cr_assert(items[1].exact_rows == window.height && items[1].window_height == window.height);
@@ -146,7 +149,8 @@ Test(decode_crop_resize, every_item_reports_the_exact_rows_of_its_crop) {
                                    {.bytes = "text", .size = 4, .window_height = 9, .exact_rows = 9}};
     croplet_jpeg_attrs attrs = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), recover);
     float tensor[3][3];
-    croplet_decode_crop_resize(ctx, items, 3, &attrs, NULL, (croplet_resize_output){tensor, sizeof tensor, 1, 1});
+    croplet_decode_crop_resize(ctx, items, 3, &attrs, NULL,
+                               (croplet_resize_output){tensor, sizeof tensor, .height = 1, .width = 1});
     cr_assert_eq(items[1].status, recover ? CROPLET_OK : CROPLET_TRUNCATED);
     cr_assert(items[0].exact_rows == 60 && items[1].exact_rows == crop.exact_rows && items[2].exact_rows == 0);
     cr_assert(items[0].window_height == 60 && items[1].window_height == 60 && items[2].window_height == 0);
@@ -157,13 +161,13 @@ Test(decode_crop_resize, every_item_reports_the_exact_rows_of_its_crop) {
 Test(decode_crop_resize, a_refused_call_fails_every_item_and_writes_nothing) {
   croplet_resize_item items[2] = {{.window_height = 9, .exact_rows = 9}};
   float tensor[2 * 3] = {7};
-  cr_assert_eq(
-      croplet_decode_crop_resize(ctx, items, 2, NULL, NULL, (croplet_resize_output){tensor, sizeof tensor - 1, 1, 1}),
-      CROPLET_INVALID_ARGUMENT);
+  cr_assert_eq(croplet_decode_crop_resize(ctx, items, 2, NULL, NULL,
+                                          (croplet_resize_output){tensor, sizeof tensor - 1, .height = 1, .width = 1}),
+               CROPLET_INVALID_ARGUMENT);
   cr_assert(items[1].status == CROPLET_INVALID_ARGUMENT && strstr(items[1].message, "needs 24"));
   cr_assert_eq(tensor[0], 7);
   cr_assert(items[0].window_height == 0 && items[0].exact_rows == 0);
-  croplet_resize_output output = {tensor, sizeof tensor, 1, 1};
+  croplet_resize_output output = {tensor, sizeof tensor, .height = 1, .width = 1};
   cr_assert_eq(croplet_decode_crop_resize(ctx, NULL, 2, NULL, NULL, output), CROPLET_INVALID_ARGUMENT);
   cr_assert_eq(croplet_decode_crop_resize(NULL, items, 2, NULL, NULL, output), CROPLET_INVALID_ARGUMENT);
   cr_assert_eq(croplet_decode_crop_resize(ctx, NULL, 0, NULL, NULL, output), CROPLET_OK);
@@ -178,8 +182,9 @@ static void shrink(jpeg_file file, croplet_window window, int32_t ratio, croplet
   croplet_resize_attrs attrs = croplet_resize_with_auto_ratio(croplet_resize_defaults(), auto_ratio);
   attrs = croplet_resize_with_antialias(croplet_resize_with_match(attrs, match), match != CROPLET_MATCH_OPENCV);
   croplet_resize_item item = item_of(file, window);
-  require_ok(croplet_decode_crop_resize(ctx, &item, 1, &jpeg_attrs, &attrs,
-                                        (croplet_resize_output){result, SAMPLES * sizeof(float), SIDE, SIDE}));
+  require_ok(croplet_decode_crop_resize(
+      ctx, &item, 1, &jpeg_attrs, &attrs,
+      (croplet_resize_output){result, SAMPLES * sizeof(float), .height = SIDE, .width = SIDE}));
 }
 
 Test(decode_crop_resize, auto_ratio_is_the_greatest_that_leaves_enough_pixels) {

@@ -117,7 +117,8 @@ static uint8_t *resize_planes(croplet_resize_input input, const croplet_resize_a
   for (size_t i = 0; i < planes; i++) {
     const uint8_t *first = (const uint8_t *)input.data + i / channels * pixels * channels + i % channels;
     for (size_t k = 0; k < pixels; k++) plane[k] = first[k * channels];
-    croplet_resize_output output = {levels + i * height * width, (size_t)height * width, height, width};
+    croplet_resize_output output = {levels + i * height * width, (size_t)height * width, .height = height,
+                                    .width = width};
     require_ok(croplet_resize(portable, packed_bytes(plane, 1, input.height, input.width, 1), attrs, output));
   }
   croplet_context_destroy(portable);
@@ -196,7 +197,7 @@ static void resize_photo(croplet_dct_method dct_method, croplet_resize_attrs att
   croplet_jpeg_attrs jpeg_attrs = croplet_jpeg_with_dct_method(croplet_jpeg_defaults(), dct_method);
   attrs.dtype = CROPLET_UINT8;
   require_ok(croplet_decode_crop_resize(ctx, &item, 1, &jpeg_attrs, &attrs,
-                                        (croplet_resize_output){result, PHOTO_BYTES, SIDE, SIDE}));
+                                        (croplet_resize_output){result, PHOTO_BYTES, .height = SIDE, .width = SIDE}));
 }
 
 Test(match, only_tensorflow_takes_the_fast_dct_unasked) {
@@ -243,7 +244,7 @@ Test(match, what_is_not_offered_is_refused_by_name) {
 
   float from[4] = {0}, to[1];
   expect_refusal(croplet_resize(ctx, (croplet_resize_input){from, 1, 2, 2, 1, CROPLET_FLOAT32, sizeof from}, &pillow,
-                                (croplet_resize_output){to, sizeof to, 1, 1}),
+                                (croplet_resize_output){to, sizeof to, .height = 1, .width = 1}),
                  "match \"pillow\" takes uint8 images, not float32");
 }
 
@@ -260,7 +261,7 @@ Test(match, a_call_over_the_memory_limit_builds_no_table) {
       limits.max_memory_bytes = bytes;
       croplet_context_set_limits(fresh, limits);
       status = croplet_resize(fresh, packed_bytes(from, 1, 3, 3, 1), &attrs,
-                              (croplet_resize_output){to, sizeof to, 1, sizeof to});
+                              (croplet_resize_output){to, sizeof to, .height = 1, .width = sizeof to});
       if ((status == CROPLET_OK) != (fresh->scratch[CROPLET_SCRATCH_OP_TABLES].memory != NULL))
         cr_assert_fail("match %d, %d bytes: %s", match, (int)bytes, croplet_status_name(status));
       croplet_context_destroy(fresh);

@@ -36,7 +36,7 @@ static void check(croplet_resize_input input, croplet_resize_attrs attrs, int32_
   }
   input.data = from.bytes;
   input.size = samples * croplet_dtype_size(input.dtype);
-  croplet_resize_output output = {to.bytes, bytes, height, width};
+  croplet_resize_output output = {to.bytes, bytes, .height = height, .width = width};
   void *portable = malloc(bytes);
   FOR_EACH_ISA(ctx) {
     resize(input, &attrs, output);
@@ -98,7 +98,7 @@ Test(resize, flat_images_stay_exactly_flat) {
   for (int32_t side = 1; side <= 120; side++) {
     croplet_resize_attrs attrs = croplet_resize_with_antialias(croplet_resize_defaults(), side % 3);
     resize((croplet_resize_input){white, 1, 97, 89, 3, CROPLET_UINT8, sizeof white}, &attrs,
-           (croplet_resize_output){result, sizeof result, side, side});
+           (croplet_resize_output){result, sizeof result, .height = side, .width = side});
     for (int32_t i = 0; i < side * side * 3; i++)
       if (result[i] != 255) cr_assert_fail("side %d: %.6f", side, result[i]);
   }
@@ -111,9 +111,9 @@ Test(resize, antialiased_bytes_give_the_same_whole_levels_in_any_type) {
   for (size_t i = 0; i < sizeof noise; i++) noise[i] = (uint8_t)random_between(&state, 0, 255);
   croplet_resize_input input = {noise, 1, 50, 50, 1, CROPLET_UINT8, sizeof noise};
   croplet_resize_attrs attrs = croplet_resize_with_antialias(croplet_resize_defaults(), true);
-  resize(input, &attrs, (croplet_resize_output){floats, sizeof floats, 21, 70});
+  resize(input, &attrs, (croplet_resize_output){floats, sizeof floats, .height = 21, .width = 70});
   attrs.dtype = CROPLET_UINT8;
-  resize(input, &attrs, (croplet_resize_output){levels, sizeof levels, 21, 70});
+  resize(input, &attrs, (croplet_resize_output){levels, sizeof levels, .height = 21, .width = 70});
   for (size_t i = 0; i < sizeof levels; i++) cr_assert_eq(floats[i], levels[i]);
 }
 
@@ -127,10 +127,10 @@ Test(resize, conversions_round_to_even_and_saturate) {
   FOR_EACH_ISA(ctx) {
     uint16_t result[16];
     croplet_resize_attrs attrs = croplet_resize_with_dtype(croplet_resize_defaults(), CROPLET_UINT8);
-    resize(input, &attrs, (croplet_resize_output){result, sizeof bytes, 1, 16});
+    resize(input, &attrs, (croplet_resize_output){result, sizeof bytes, .height = 1, .width = 16});
     cr_assert_arr_eq(result, bytes, sizeof bytes, "%s", croplet_context_isa(ctx));
     attrs.dtype = CROPLET_FLOAT16;
-    resize(input, &attrs, (croplet_resize_output){result, sizeof halves, 1, 16});
+    resize(input, &attrs, (croplet_resize_output){result, sizeof halves, .height = 1, .width = 16});
     cr_assert_arr_eq(result, halves, sizeof halves, "%s", croplet_context_isa(ctx));
   }
 }
@@ -173,7 +173,7 @@ Test(resize, a_forgotten_dtype_or_size_is_refused) {
   enum { BYTES = 4 * 4 * 3 };
   guarded pixels = guard(BYTES, true);
   float result[2 * 2 * 3];
-  croplet_resize_output output = {result, sizeof result, 2, 2};
+  croplet_resize_output output = {result, sizeof result, .height = 2, .width = 2};
   croplet_resize_input input = {
       .data = pixels.bytes, .size = BYTES, .count = 1, .height = 4, .width = 4, .channels = 3};
   expect_refusal(croplet_resize(ctx, input, NULL, output), CROPLET_INVALID_ARGUMENT,
@@ -188,7 +188,7 @@ Test(resize, a_forgotten_dtype_or_size_is_refused) {
 Test(resize, bad_tensors_are_refused) {
   static float from[48], to[48];
   const croplet_resize_input input = {from, 1, 4, 4, 3, CROPLET_FLOAT32, sizeof from};
-  const croplet_resize_output output = {to, sizeof to, 4, 4};
+  const croplet_resize_output output = {to, sizeof to, .height = 4, .width = 4};
   const struct {
     croplet_resize_input input;
     croplet_resize_output output;
@@ -209,7 +209,7 @@ Test(resize, bad_tensors_are_refused) {
                    cases[i].words);
   cr_assert_eq(croplet_resize(NULL, input, NULL, output), CROPLET_INVALID_ARGUMENT);
   cr_assert_eq(croplet_resize(ctx, (croplet_resize_input){NULL, 0, 4, 4, 3, CROPLET_UINT8, 0}, NULL,
-                              (croplet_resize_output){NULL, 0, 2, 2}),
+                              (croplet_resize_output){NULL, 0, .height = 2, .width = 2}),
                CROPLET_OK);
 
   size_t bytes;

@@ -37,7 +37,8 @@ static example draw_example(croplet_context *ctx, uint64_t state) {
   self.whole = malloc(to);
   fill_with_noise(self.source, from);
   croplet_resize_input input = {self.source, 1, down.extent, across.extent, channels, CROPLET_UINT8, from};
-  if (croplet_resize(ctx, input, &self.attrs, (croplet_resize_output){self.whole, to, down.output, across.output}))
+  if (croplet_resize(ctx, input, &self.attrs,
+                     (croplet_resize_output){self.whole, to, .height = down.output, .width = across.output}))
     cr_assert_fail("%s", croplet_error_message(ctx));
   self.attrs.layout = random_between(&state, 0, 1);
   return self;

@@ -76,12 +76,14 @@ static bool decode_crop_resize(croplet_context *ctx, uint8_t *output) {
     items[i] =
         (croplet_resize_item){.bytes = files[i % CUT].bytes, .size = files[i % CUT].size, .window = window_of(i)};
   return croplet_decode_crop_resize(ctx, items, ITEMS, NULL, NULL,
-                                    (croplet_resize_output){output, OUTPUT_BYTES, 96, 96}) == CROPLET_OK;
+                                    (croplet_resize_output){output, OUTPUT_BYTES, .height = 96, .width = 96}) ==
+         CROPLET_OK;
 }
 
 static bool resize(croplet_context *ctx, uint8_t *output) {
   croplet_resize_input input = {tensor, 4, 256, 256, 4, CROPLET_FLOAT32, 4 * 256 * 256 * 4 * sizeof(float)};
-  return croplet_resize(ctx, input, NULL, (croplet_resize_output){output, OUTPUT_BYTES, 300, 300}) == CROPLET_OK;
+  return croplet_resize(ctx, input, NULL, (croplet_resize_output){output, OUTPUT_BYTES, .height = 300, .width = 300}) ==
+         CROPLET_OK;
 }
 
 static const float offsets[] = {0, 0, 1, 1, -0.9F, 0.3F, 0.5F, -1};

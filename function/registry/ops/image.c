@@ -86,6 +86,10 @@ croplet_status croplet_fn_prepare_resize(croplet_fn_node *node, croplet_fn_step 
                                   [CROPLET_FLOAT16] = CROPLET_TF_FLOAT16};
   step->attrs.resize = croplet_resize_with_half_pixel_centers(croplet_resize_defaults(), false);
   CROPLET_TRY(croplet_fn_read_attrs(node, croplet_resize_table(), &step->attrs.resize));
+  if ((size_t)step->attrs.resize.dtype >= sizeof types / sizeof *types ||
+      step->attrs.resize.input_layout != CROPLET_NHWC)
+    return FAIL(node->message, CROPLET_UNSUPPORTED,
+                "a function's resize takes NHWC, and gives float32, float16 or uint8");
   step->type = types[step->attrs.resize.dtype];
   return CROPLET_OK;
 }
