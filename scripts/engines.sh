@@ -4,7 +4,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 engine_requirements=(
   cykooz.resizer==4.0.1 numpy==2.4.6 onnx==1.24.0 onnxruntime==1.32.0 opencv-python-headless==5.1.0.95 pillow==13.0.0
-  simplejpeg==1.9.0 tensorflow-cpu==2.22.1 timm==1.0.32 torch==2.16.0 torchvision==0.29.2 auditwheel patchelf pytest
+  simplejpeg==1.9.0 tensorflow-cpu==2.22.1 timm==1.0.32 torch==2.16.0 torchvision==0.29.2
+  transformers==5.27.1 "ray[data]==2.61.0" webdataset==1.0.2 auditwheel patchelf pytest
 )
 work=$root/build-engines
 

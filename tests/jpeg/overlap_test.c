@@ -116,7 +116,7 @@ Test(jpeg_overlap, a_resize_that_would_write_over_one_file_fails_every_item) {
   croplet_resize_attrs attrs = croplet_resize_defaults();
   attrs.dtype = CROPLET_UINT8;
   croplet_resize_output output = {
-      .data = file_in(0) - OUTPUT_BYTES, .capacity = 2 * OUTPUT_BYTES, .height =.height = SIDE, .width =.width = SIDE};
+      .data = file_in(0) - OUTPUT_BYTES, .capacity = 2 * OUTPUT_BYTES, .height = SIDE, .width = SIDE};
   cr_assert_eq(croplet_decode_crop_resize(ctx, items, 2, NULL, &attrs, output), CROPLET_INVALID_ARGUMENT);
   cr_assert(items[0].status == CROPLET_INVALID_ARGUMENT && items[1].status == CROPLET_INVALID_ARGUMENT);
   require_files_unchanged();
