@@ -4,6 +4,10 @@ Every call is thread-safe and works without the GIL. `threads` is the most that 
 default. `out` is an array or CPU tensor of the result's shape and type to write to.
 """
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from . import _native, onnxruntime, tensorflow
 from ._attrs import GlimpseAttrs, JpegAttrs, Limits, RandomWindowAttrs, ResizeAttrs
 from ._errors import (
@@ -103,3 +107,12 @@ __version__: str = _native.version
 def isa() -> str:
     """The instruction set in use: "portable", "avx2", "avx512" or "neon"."""
     return _native.isa()
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> ModuleType:
+        """Imports an adapter on first use, since it imports the library that it adapts."""
+        if name not in ("torch", "transformers"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return importlib.import_module(f".{name}", __name__)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import math
 import os
@@ -12,24 +13,84 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import InvalidArgumentError, OutOfMemoryError
+from ._errors import InvalidArgumentError, OutOfMemoryError, UnsupportedError
 
 Array: TypeAlias = NDArray[Any]
 Pixels: TypeAlias = NDArray[np.uint8]
 
 # Buffers and tensors share no type that a checker could be given.
 Contents: TypeAlias = Any  # bytes, any other buffer, a uint8 tensor or a TensorFlow string
-Tensor: TypeAlias = Any  # an array, a CPU tensor, or nested sequences of numbers
+Tensor: TypeAlias = Any  # an array, a CPU tensor, a DLPack object, or nested sequences of numbers
 
 UINT8 = np.dtype(np.uint8)
 FLOAT32 = np.dtype(np.float32)
+
+# Holds a bfloat16 tensor's bits when ml_dtypes is missing, so that PyTorch's users do not need that package.
+_BFLOAT16_BITS = np.dtype([("bfloat16", np.uint16)])
+_DLPACK_HOST_DEVICES = 1, 3, 11  # the CPU's memory: plain, and pinned for CUDA or for ROCm
+
+
+@functools.cache
+def bfloat16() -> np.dtype[Any]:
+    """The type of the arrays that show bfloat16 values. NumPy has none of its own."""
+    try:
+        import ml_dtypes
+    except ImportError:
+        return _BFLOAT16_BITS
+    return np.dtype(ml_dtypes.bfloat16)  # type: ignore[no-any-return]
+
+
+def is_bfloat16(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind == "V" and dtype == bfloat16()
+
+
+def _view_of_torch(tensor: Any, torch: Any) -> Array:
+    if not tensor.is_cpu:
+        raise InvalidArgumentError(f"croplet works on the CPU, but a tensor is on {tensor.device}: pass tensor.cpu()")
+    if tensor.requires_grad and torch.is_grad_enabled():
+        raise InvalidArgumentError(
+            "a tensor requires a gradient, but croplet's ops, glimpses included, have none: pass tensor.detach()"
+        )
+    is_bits = tensor.dtype is torch.bfloat16
+    array: Array = tensor.view(torch.int16).numpy().view(bfloat16()) if is_bits else tensor.numpy()
+    return array
+
+
+def _view_of_dlpack(tensor: Any) -> Array:
+    if tensor.__dlpack_device__()[0] not in _DLPACK_HOST_DEVICES:
+        raise InvalidArgumentError("croplet works on the CPU, but a tensor is on a GPU or another device")
+    return np.from_dlpack(tensor)
+
+
+def _is_tensor(values: object) -> bool:
+    return hasattr(values, "__array__") or hasattr(values, "__dlpack__")
+
+
+def as_array(values: Tensor) -> Array:
+    """Shows an array or tensor to NumPy as it lies in memory, with any strides. Sequences of numbers are copied."""
+    if type(values) is np.ndarray:
+        return values
+    torch = sys.modules.get("torch")
+    if torch and isinstance(values, torch.Tensor):
+        return _view_of_torch(values, torch)
+    if hasattr(values, "__dlpack__") and not hasattr(values, "__array__"):
+        return _view_of_dlpack(values)
+    return np.asarray(values)
+
+
+def _as_numbers(values: Tensor) -> Array:
+    """As `as_array`, but widens bfloat16, which is the upper half of a float32."""
+    array = as_array(values)
+    if is_bfloat16(array.dtype):
+        return np.asarray(array.view(np.uint16).astype(np.uint32) << np.uint32(16)).view(FLOAT32)
+    return array
 
 
 def as_bytes(contents: Contents) -> bytes | memoryview:
     if isinstance(contents, (str, os.PathLike)):
         raise TypeError(f"expected a file's bytes, not a {type(contents).__name__}: read the file first")
-    if hasattr(contents, "__array__") and not isinstance(contents, bytes):
-        contents = np.asarray(contents)
+    if _is_tensor(contents) and not isinstance(contents, bytes):
+        contents = as_array(contents)
         if contents.dtype.kind in "OS" and contents.ndim == 0:
             return as_bytes(contents.item())
         if contents.dtype.itemsize != 1:
@@ -41,7 +102,7 @@ def as_bytes(contents: Contents) -> bytes | memoryview:
 
 
 def as_list(values: Tensor) -> Any:
-    return np.asarray(values).tolist()
+    return _as_numbers(values).tolist()
 
 
 def as_choice(value: object) -> object:
@@ -57,23 +118,29 @@ def as_choice(value: object) -> object:
 
 def packed(values: Tensor, dtype: np.dtype[Any] | None = None) -> Array:
     """Returns `values` as an aligned array in C order, copying only if it is not one."""
-    array: Array = np.asarray(values)
+    array = as_array(values)
     if dtype is None or array.dtype == dtype:
         flags = array.flags
         return array if flags.c_contiguous and flags.aligned else array.copy()
-    return array.astype(dtype, order="C", casting="same_kind")
+    return _as_numbers(array).astype(dtype, order="C", casting="same_kind")
 
 
 def as_images(values: Tensor) -> Array:
     """Keeps uint8, and makes float32 of any other numbers, as TensorFlow does."""
-    array = np.asarray(values)
+    array = as_array(values)
     return packed(array, UINT8 if array.dtype == UINT8 else FLOAT32)
+
+
+def _as_sequence(values: Any) -> Any:
+    """A DLPack object need have no length and no items."""
+    return as_array(values) if _is_tensor(values) and not hasattr(values, "__len__") else values
 
 
 def one_each(values: Any, name: str, count: int, default: object = None) -> Collection[Any]:
     """Returns a batch's argument, or `default` for every item if the argument is None."""
     if values is None:
         return (default,) * count
+    values = _as_sequence(values)
     if len(values) != count:
         raise InvalidArgumentError(f"{name} has {len(values)} entries for a batch of {count}")
     return values  # type: ignore[no-any-return]
@@ -86,7 +153,7 @@ def _is_one_file(contents: Any) -> bool:
     if isinstance(contents, (bytes, memoryview, str, io.IOBase)):
         return True
     try:
-        array = np.asarray(contents if hasattr(contents, "__array__") else memoryview(contents))
+        array = as_array(contents if _is_tensor(contents) else memoryview(contents))
     except TypeError:
         return False
     bytes_per_item = array.itemsize * math.prod(array.shape[1:])
@@ -96,12 +163,12 @@ def _is_one_file(contents: Any) -> bool:
 def file_list(contents: Any) -> list[Contents]:
     if _is_one_file(contents):
         raise TypeError(f"contents must be a list of files, not one file as a {type(contents).__name__}")
-    return list(contents)
+    return list(_as_sequence(contents))
 
 
 def window_list(windows: Any, count: int) -> Collection[Any]:
     # One conversion of a whole array or tensor costs less than one for each row.
-    return one_each(as_list(windows) if hasattr(windows, "__array__") else windows, "crop_windows", count)
+    return one_each(as_list(windows) if _is_tensor(windows) else windows, "crop_windows", count)
 
 
 def _shared_view(out: Tensor) -> Array:
@@ -110,12 +177,12 @@ def _shared_view(out: Tensor) -> Array:
         return out
     torch = sys.modules.get("torch")
     if torch and isinstance(out, torch.Tensor):
-        return out.numpy()  # type: ignore[no-any-return]
+        return _view_of_torch(out, torch)
     try:
         return np.asarray(memoryview(out))
     except TypeError:
         if hasattr(out, "__dlpack__"):
-            return np.from_dlpack(out)
+            return _view_of_dlpack(out)
         raise TypeError(f"out must be an array, a CPU tensor or a buffer, not a {type(out).__name__}") from None
 
 
@@ -125,7 +192,11 @@ def output(
     """Returns the array for a result: a new one, or a view of `out` once that is seen to fit."""
     if dtype is None:
         dtype = UINT8
+    elif isinstance(dtype, str) and dtype == "bfloat16":
+        dtype = bfloat16()
     if out is None:
+        if dtype is _BFLOAT16_BITS:
+            raise UnsupportedError("NumPy has no bfloat16: install ml_dtypes, or give a PyTorch tensor as out")
         try:
             return np.empty(shape, dtype)
         except MemoryError as error:

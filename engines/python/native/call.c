@@ -82,13 +82,24 @@ void release_gil(python_call *call) {
 
 void reacquire_gil(python_call *call) { PyEval_RestoreThread(call->thread_state); }
 
+// From the lowest byte of a view to just past its highest.
+static address_range range_of(const Py_buffer *view) {
+  uintptr_t first = (uintptr_t)view->buf;
+  if (!view->strides || !view->len) return (address_range){first, first + (size_t)view->len};
+  address_range range = {first, first + (size_t)view->itemsize};
+  for (int i = 0; i < view->ndim; i++)
+    *(view->strides[i] < 0 ? &range.start : &range.end) += (uintptr_t)view->strides[i] * (view->shape[i] - 1);
+  return range;
+}
+
 static const Py_buffer *hold_view(python_call *call, PyObject *object, int flags) {
   if (!object || PyObject_GetBuffer(object, &call->views[call->view_count], flags) != 0) return NULL;
   const Py_buffer *view = &call->views[call->view_count++];
-  if (!(flags & PyBUF_WRITABLE) && view->len)
-    call->inputs[call->input_count++] = (address_range){(uintptr_t)view->buf, (uintptr_t)view->buf + (size_t)view->len};
+  if (!(flags & PyBUF_WRITABLE) && view->len) call->inputs[call->input_count++] = range_of(view);
   return view;
 }
+
+const Py_buffer *read_view(python_call *call, PyObject *array) { return hold_view(call, array, PyBUF_STRIDES); }
 
 bool read_bytes(python_call *call, PyObject *object, const void **bytes, size_t *size) {
   OWNED PyObject *buffer =

@@ -72,6 +72,9 @@ void reacquire_gil(python_call *call);
 
 bool read_bytes(python_call *call, PyObject *object, const void **bytes, size_t *size);
 
+// An input with any strides. The view lasts until the call ends.
+const Py_buffer *read_view(python_call *call, PyObject *array);
+
 // `array` is C-contiguous.
 bool read_tensor(python_call *call, PyObject *array, adapter_tensor *tensor);
 

@@ -63,6 +63,10 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
     return NULL;
   OWNED PyObject *module = PyModule_Create(&definition);
   if (!module || PyModule_AddStringConstant(module, "version", croplet_version()) != 0) return NULL;
+#ifdef Py_GIL_DISABLED
+  // Each thread has its own context, and nothing that they share changes after the import.
+  if (PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) != 0) return NULL;
+#endif
   for (PyMethodDef *const *table = tables; *table; table++)
     if (PyModule_AddFunctions(module, *table) != 0) return NULL;
   return Py_NewRef(module);
