@@ -6,10 +6,11 @@
 #include <string.h>
 
 const cli_type_info cli_types[] = {
-    [CLI_BOOL] = {"bool", 'b', 1},       [CLI_INT8] = {"int8", 'i', 1},       [CLI_INT16] = {"int16", 'i', 2},
-    [CLI_INT32] = {"int32", 'i', 4},     [CLI_INT64] = {"int64", 'i', 8},     [CLI_UINT8] = {"uint8", 'u', 1},
-    [CLI_UINT16] = {"uint16", 'u', 2},   [CLI_UINT32] = {"uint32", 'u', 4},   [CLI_UINT64] = {"uint64", 'u', 8},
-    [CLI_FLOAT16] = {"float16", 'f', 2}, [CLI_FLOAT32] = {"float32", 'f', 4}, [CLI_FLOAT64] = {"float64", 'f', 8}};
+    [CLI_BOOL] = {"bool", 'b', 1},        [CLI_INT8] = {"int8", 'i', 1},       [CLI_INT16] = {"int16", 'i', 2},
+    [CLI_INT32] = {"int32", 'i', 4},      [CLI_INT64] = {"int64", 'i', 8},     [CLI_UINT8] = {"uint8", 'u', 1},
+    [CLI_UINT16] = {"uint16", 'u', 2},    [CLI_UINT32] = {"uint32", 'u', 4},   [CLI_UINT64] = {"uint64", 'u', 8},
+    [CLI_FLOAT16] = {"float16", 'f', 2},  [CLI_FLOAT32] = {"float32", 'f', 4}, [CLI_FLOAT64] = {"float64", 'f', 8},
+    [CLI_BFLOAT16] = {"bfloat16", 'V', 2}};
 
 // The types that C has.
 #define NATIVE_TYPES(X)    \
@@ -55,7 +56,8 @@ long double cli_element(const cli_array *array, size_t index) {
   if (kind == (name)) return ((const type *)array->data)[index]
   cli_type kind = array->type;
   NATIVE_TYPES(LOAD);
-  return croplet_float_from_half(((const uint16_t *)array->data)[index]);
+  uint16_t bits = ((const uint16_t *)array->data)[index];
+  return kind == CLI_FLOAT16 ? croplet_float_from_half(bits) : croplet_float_from_bfloat16(bits);
 }
 
 static bool holds(cli_type type, long double value) {
@@ -67,7 +69,8 @@ static bool holds(cli_type type, long double value) {
 
 bool cli_set_element(cli_array *array, size_t index, long double value, cli_error *error) {
   cli_type kind = array->type;
-  if (kind == CLI_FLOAT16) return CLI_FAIL(error, "float16 values must come from a float16 .npy file");
+  if (kind == CLI_FLOAT16 || kind == CLI_BFLOAT16)
+    return CLI_FAIL(error, "%s values must come from a %s .npy file", cli_types[kind].name, cli_types[kind].name);
   if (!holds(kind, value)) return CLI_FAIL(error, "%s cannot hold %.19Lg", cli_types[kind].name, value);
 #define STORE(name, type) \
   if (kind == (name)) ((type *)array->data)[index] = (type)value

@@ -19,12 +19,13 @@ typedef enum {
   CLI_FLOAT16,
   CLI_FLOAT32,
   CLI_FLOAT64,
+  CLI_BFLOAT16,
   CLI_TYPE_COUNT
 } cli_type;
 
 typedef struct {
   const char *name;  // NumPy's
-  char kind;         // NumPy's letter: b, i, u or f
+  char kind;         // NumPy's letter: b, i, u or f. It has no bfloat16, and saves ml_dtypes' as V, for raw bytes
   size_t size;
 } cli_type_info;
 
@@ -53,7 +54,7 @@ size_t cli_element_count(const cli_array *array);
 
 long double cli_element(const cli_array *array, size_t index);
 
-// Refuses a value that an integer type cannot hold exactly, and the type float16.
+// Refuses a value that an integer type cannot hold exactly, and the types float16 and bfloat16.
 bool cli_set_element(cli_array *array, size_t index, long double value, cli_error *error);
 
 // Changes the type in place, as cli_set_element does. A failure leaves the array as it was.

@@ -5,6 +5,11 @@
 
 SHELL_SUITE(cli_attrs);
 
+static const char *flags_needed_by(const croplet_attr *attr) {
+  if (!strcmp(attr->name, "method")) return "--match pillow";  // TensorFlow has only one method.
+  return strcmp(attr->name, "crop_rounding") ? "" : "--fit center_crop";
+}
+
 static void expect_flag(const char *command, const croplet_attr *attr) {
   char flag[64], refusal[96];
   snprintf(flag, sizeof flag, "--%s", attr->name);
@@ -19,8 +24,9 @@ static void expect_flag(const char *command, const croplet_attr *attr) {
     SUCCEEDS("croplet %s --%s%s", command, attr->initial ? "" : "no-", flag + 2);
   } else if (attr->type == CROPLET_ATTR_CHOICE) {
     IS_MISUSE(refusal, "croplet %s %s other", command, flag);
-    const char *needed = strcmp(attr->name, "method") ? "" : "--match pillow";  // TensorFlow has only one method.
-    for (int i = 0; i <= attr->most; i++) SUCCEEDS("croplet %s %s '%s' %s", command, flag, attr->choices[i], needed);
+    // Each fit needs a size of its own kind, so other tests run those.
+    for (int i = 0; i <= attr->most && strcmp(attr->name, "fit") != 0; i++)
+      SUCCEEDS("croplet %s %s '%s' %s", command, flag, attr->choices[i], flags_needed_by(attr));
   } else if (attr->type == CROPLET_ATTR_FLOAT || attr->type == CROPLET_ATTR_FLOAT3) {
     IS_MISUSE(refusal, "croplet %s %s nan", command, flag);
   } else if (attr->least > (attr->type == CROPLET_ATTR_INT32 ? INT32_MIN : 0)) {
@@ -54,7 +60,7 @@ Test(cli_attrs, glimpse_has_a_flag_for_every_row) {
 }
 
 Test(cli_attrs, help_gives_defaults_and_choices) {
-  static const char *const texts[] = {"One of NHWC (default), NCHW", "One of float32, uint8, float16\n",
+  static const char *const texts[] = {"One of NHWC (default), NCHW", "One of float32, uint8, float16, bfloat16, int8\n",
                                       "(default 0.08)", "(default 536870912)", "repeat it (default true)"};
   for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
     expect_run(0, texts[i], "ARGP_HELP_FMT=rmargin=1000 croplet resize --help");
