@@ -10,6 +10,9 @@ static const croplet_attr rows[] = {
     {ROW(uniform_noise), FLAG, .initial = true, .help = "While noise is unset, pad with uniform noise, not Gaussian"},
     {ROW(noise), CHOICES("", "uniform", "gaussian", "zero"), .help = "What pads a glimpse where it leaves the image"},
     {ROW(seed), RANGE(UINT64, 0, 0x1p64, "0 or more"), .help = "0 draws fresh noise, and any other repeats the same"},
+    {ROW(layout), LAYOUTS, .help = "The order of the axes of the images and of their glimpses"},
+    {ROW(scales), RANGE(INT32, 0, CROPLET_MAX_SCALES, "from 0 to 8"),
+     .help = "The concentric glimpses of a retina; 0 takes a plain glimpse"},
 };
 
 DEFINE_TABLE(croplet_glimpse_table, "glimpse", croplet_glimpse_attrs)

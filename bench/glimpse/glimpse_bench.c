@@ -86,7 +86,7 @@ static void *make_images(const croplet_glimpse_input *input) {
 static void time_statistics(bench_session *session, call self, const char *shape_name) {
   float *offsets = bench_allocate(2 * self.request.count, sizeof *offsets);
   for (size_t i = 0; i < 2 * self.request.count; i++) offsets[i] = -1;
-  self.request = (croplet_glimpse_request){1, 1, offsets, self.request.count};
+  self.request = (croplet_glimpse_request){1, 1, offsets, self.request.count, 0};
   self.attrs.noise = CROPLET_NOISE_GAUSSIAN;
   char name[96];
   snprintf(name, sizeof name, "%s statistics", shape_name);
@@ -106,8 +106,8 @@ static void time_case(bench_session *session, glimpse_case shape, const char *sh
   }
   size_t size = (size_t)shape.batch * shape.height * shape.width * shape.channels * croplet_dtype_size(shape.dtype);
   call self = {.ctx = session->ctx,
-               .input = {NULL, size, 0, shape.batch, shape.height, shape.width, shape.channels, shape.dtype},
-               .request = {glimpse_side, glimpse_side, inside, shape.batch},
+               .input = {NULL, size, 0, shape.batch, shape.height, shape.width, shape.channels, shape.dtype, NULL},
+               .request = {glimpse_side, glimpse_side, inside, shape.batch, 0},
                .attrs = croplet_glimpse_with_seed(croplet_glimpse_defaults(), 1),
                .inside = inside};
   self.attrs.centered = self.attrs.normalized = false;

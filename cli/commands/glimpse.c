@@ -46,7 +46,7 @@ static void report_inexact_glimpses(const glimpse_job *job, const int32_t *exact
 static bool glimpse_jpeg(const glimpse_job *job, const cli_file *file, cli_array *result, cli_error *error) {
   croplet_context *ctx = job->session->ctx;
   croplet_glimpse_jpeg jpeg = {.bytes = file->bytes, .size = file->size, .attrs = &job->jpeg_attrs};
-  croplet_glimpse_request request = {job->size[0], job->size[1], job->offsets.data, (size_t)job->offsets.shape[0]};
+  croplet_glimpse_request request = {job->size[0], job->size[1], job->offsets.data, (size_t)job->offsets.shape[0], 0};
   int32_t channels;
   size_t bytes;
   if (!cli_check(ctx, croplet_glimpse_from_jpeg_output_size(ctx, &jpeg, &request, &channels, &bytes), error))
@@ -83,11 +83,13 @@ static bool glimpse_batch(const glimpse_job *job, const cli_array *images, cli_a
   int64_t count = shape[0] == 1 ? offset_count : shape[0];
   croplet_glimpse_request request = {.height = job->size[0], .width = job->size[1], .count = 1};
   croplet_glimpse_item one = {0};
+  croplet_glimpse_shape planned = {0};
   *result = (cli_array){.type = images->type, .rank = 4};
   croplet_status status =
       croplet_plan_glimpse(ctx, NULL, shape[0] ? images->size_bytes / shape[0] : 0,
                            images->type == CLI_UINT8 ? CROPLET_UINT8 : CROPLET_FLOAT32,
-                           (int64_t[]){1, shape[1], shape[2], shape[3]}, request, &one, result->shape);
+                           (int64_t[]){1, shape[1], shape[2], shape[3]}, request, NULL, &one, &planned);
+  memcpy(result->shape, planned.extents, 4 * sizeof *planned.extents);
   result->shape[0] = count;
   if (!cli_check(ctx, status, error) || !cli_allocate_array(result, error)) return false;
   if (!count || !one.output.capacity) return true;

@@ -93,21 +93,32 @@ bool adapter_plan_crop(croplet_context *ctx, const croplet_jpeg_info *info, crop
 
 bool adapter_make_glimpse_request(int64_t height, int64_t width, const adapter_tensor *offsets,
                                   croplet_glimpse_request *request, adapter_error *error) {
-  if (!adapter_expect_shape(offsets, "offsets", (int64_t[]){-1, 2}, 2, "[count, 2]", error)) return false;
-  *request = (croplet_glimpse_request){height, width, offsets->data, (size_t)offsets->shape[0]};
+  size_t rank = offsets->rank == 3 ? 3 : 2;
+  if (!adapter_expect_shape(offsets, "offsets", (int64_t[]){-1, -1, 2} + 3 - rank, rank, "[count, 2] or [batch, k, 2]",
+                            error))
+    return false;
+  size_t per_image = rank == 3 ? (size_t)offsets->shape[1] : 0;
+  if (rank == 3 && !per_image)
+    return adapter_fail(error, CROPLET_INVALID_ARGUMENT,
+                        "offsets of %s give no glimpse of any image; k must be at least 1",
+                        croplet_describe_shape(offsets->shape, rank).text);
+  *request = (croplet_glimpse_request){height, width, offsets->data,
+                                       (size_t)offsets->shape[0] * (per_image ? per_image : 1), per_image};
   return true;
 }
 
-bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, int64_t height, int64_t width,
-                          const adapter_tensor *offsets, croplet_glimpse_item *item, int64_t shape[4],
-                          adapter_error *error) {
+bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, croplet_dtype dtype, int64_t height,
+                          int64_t width, const adapter_tensor *offsets, const croplet_glimpse_attrs *attrs,
+                          croplet_glimpse_item *item, croplet_glimpse_shape *shape, adapter_error *error) {
   croplet_glimpse_request request;
-  return adapter_expect_images(input, "input", error) &&
-         adapter_make_glimpse_request(height, width, offsets, &request, error) &&
-         adapter_check(ctx,
-                       croplet_plan_glimpse(ctx, input->data, input->bytes, adapter_image_dtype(input), input->shape,
-                                            request, item, shape),
-                       error);
+  bool is_batch = attrs->layout == CROPLET_NCHW ? adapter_expect_shape(input, "input", (int64_t[]){-1, -1, -1, -1}, 4,
+                                                                       "[batch, channels, height, width]", error)
+                                                : adapter_expect_images(input, "input", error);
+  return is_batch && adapter_make_glimpse_request(height, width, offsets, &request, error) &&
+         adapter_check(
+             ctx,
+             croplet_plan_glimpse(ctx, input->data, input->bytes, dtype, input->shape, request, attrs, item, shape),
+             error);
 }
 
 bool adapter_plan_resize(croplet_context *ctx, size_t count, const int64_t size[2], int32_t channels,
@@ -128,14 +139,14 @@ bool adapter_run_crop(croplet_context *ctx, const croplet_jpeg_info *info, cropl
                        error);
 }
 
-bool adapter_run_glimpse(croplet_context *ctx, bool v2, const adapter_tensor inputs[3],
+bool adapter_run_glimpse(croplet_context *ctx, bool v2, const adapter_tensor inputs[3], croplet_dtype dtype,
                          const croplet_glimpse_attrs *attrs, adapter_output output, adapter_error *error) {
   const int32_t *size = inputs[1].data;
   croplet_glimpse_item item;
-  int64_t shape[4];
+  croplet_glimpse_shape shape;
   if (!adapter_expect_shape(&inputs[1], "size", (int64_t[]){2}, 1, "[2]", error) ||
-      !adapter_plan_glimpse(ctx, &inputs[0], size[0], size[1], &inputs[2], &item, shape, error) ||
-      !output.allocate(output.engine, shape, 4, item.output.capacity, &item.output.pixels, error))
+      !adapter_plan_glimpse(ctx, &inputs[0], dtype, size[0], size[1], &inputs[2], attrs, &item, &shape, error) ||
+      !output.allocate(output.engine, shape.extents, shape.rank, item.output.capacity, &item.output.pixels, error))
     return false;
   croplet_status status =
       (v2 ? croplet_extract_glimpse_v2 : croplet_extract_glimpse)(ctx, &item.input, &item.request, attrs, &item.output);

@@ -63,13 +63,14 @@ bool adapter_read_window(const adapter_tensor *tensor, croplet_window *window, a
 bool adapter_plan_crop(croplet_context *ctx, const croplet_jpeg_info *info, croplet_jpeg_item *item,
                        adapter_error *error);
 
+// `offsets` is float32, and [count, 2] or [batch, k, 2].
 bool adapter_make_glimpse_request(int64_t height, int64_t width, const adapter_tensor *offsets,
                                   croplet_glimpse_request *request, adapter_error *error);
 
-// Fills in all of `item` but output.pixels, and gives the output's shape. `input` is uint8 or float32.
-bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, int64_t height, int64_t width,
-                          const adapter_tensor *offsets, croplet_glimpse_item *item, int64_t shape[4],
-                          adapter_error *error);
+// Fills in all of `item` but output.pixels, and gives the output's shape. `input` is in the attrs' layout.
+bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, croplet_dtype dtype, int64_t height,
+                          int64_t width, const adapter_tensor *offsets, const croplet_glimpse_attrs *attrs,
+                          croplet_glimpse_item *item, croplet_glimpse_shape *shape, adapter_error *error);
 
 static inline int32_t adapter_resized_channels(const croplet_jpeg_attrs *attrs) { return attrs->channels == 1 ? 1 : 3; }
 
@@ -88,8 +89,8 @@ typedef struct {
 bool adapter_run_crop(croplet_context *ctx, const croplet_jpeg_info *info, croplet_jpeg_item *item,
                       const croplet_jpeg_attrs *attrs, adapter_output output, adapter_error *error);
 
-// A whole ExtractGlimpse or ExtractGlimpseV2 kernel, on the op's three inputs.
-bool adapter_run_glimpse(croplet_context *ctx, bool v2, const adapter_tensor inputs[3],
+// A whole ExtractGlimpse or ExtractGlimpseV2 kernel, on the op's three inputs. `dtype` is the first one's.
+bool adapter_run_glimpse(croplet_context *ctx, bool v2, const adapter_tensor inputs[3], croplet_dtype dtype,
                          const croplet_glimpse_attrs *attrs, adapter_output output, adapter_error *error);
 
 #endif

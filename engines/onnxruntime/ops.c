@@ -34,11 +34,13 @@ static bool configure_glimpse(const OrtKernelInfo *info, op_kernel *kernel, adap
 }
 
 static bool run_glimpse(kernel_run *run, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, false, run->inputs, &run->kernel->glimpse, first_output(run), error);
+  return adapter_run_glimpse(run->ctx, false, run->inputs, adapter_image_dtype(run->inputs), &run->kernel->glimpse,
+                             first_output(run), error);
 }
 
 static bool run_glimpse_v2(kernel_run *run, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, true, run->inputs, &run->kernel->glimpse, first_output(run), error);
+  return adapter_run_glimpse(run->ctx, true, run->inputs, adapter_image_dtype(run->inputs), &run->kernel->glimpse,
+                             first_output(run), error);
 }
 
 const op_definition op_definitions[OP_COUNT] = {

@@ -157,12 +157,22 @@ static bool run_jpeg(kernel_run *run, const void *attrs, adapter_error *error) {
   return adapter_run_crop(run->ctx, &info, &item, attrs, (adapter_output){allocate_output, run}, error);
 }
 
+// A graph's shapes were inferred for TensorFlow's own op, so a kernel may not give any other.
+static bool extract_glimpse(kernel_run *run, bool v2, const croplet_glimpse_attrs *attrs, adapter_error *error) {
+  if (attrs->layout != CROPLET_NHWC || attrs->scales)
+    return adapter_fail(error, CROPLET_UNSUPPORTED,
+                        "the plug-in takes neither layout nor scales, which change the op's shape");
+  return adapter_expect_shape(&run->inputs[2], "offsets", (int64_t[]){-1, 2}, 2, "[count, 2]", error) &&
+         adapter_run_glimpse(run->ctx, v2, run->inputs, CROPLET_FLOAT32, attrs, (adapter_output){allocate_output, run},
+                             error);
+}
+
 static bool run_glimpse(kernel_run *run, const void *attrs, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, false, run->inputs, attrs, (adapter_output){allocate_output, run}, error);
+  return extract_glimpse(run, false, attrs, error);
 }
 
 static bool run_glimpse_v2(kernel_run *run, const void *attrs, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, true, run->inputs, attrs, (adapter_output){allocate_output, run}, error);
+  return extract_glimpse(run, true, attrs, error);
 }
 
 void compute_decode_and_crop_jpeg(void *attrs, TF_OpKernelContext *context) { compute(run_jpeg, attrs, context); }

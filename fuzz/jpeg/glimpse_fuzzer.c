@@ -37,8 +37,8 @@ static void *extract_from_image(const fuzz_input *input, const glimpses *chosen,
   size_t count = chosen->request.count;
   uint8_t *batch = fuzz_allocate(count * image.capacity);
   for (size_t i = 0; i < count; i++) memcpy(batch + i * image.capacity, image.pixels, image.capacity);
-  croplet_glimpse_input images = {batch,          count * image.capacity, 0, (int64_t)count, image.height, image.width,
-                                  image.channels, CROPLET_UINT8};
+  croplet_glimpse_input images = {
+      batch, count * image.capacity, 0, (int64_t)count, image.height, image.width, image.channels, CROPLET_UINT8, NULL};
   croplet_glimpse_output output = {.pixels = fuzz_allocate(bytes), .capacity = bytes};
   FUZZ_REQUIRE((chosen->v2 ? croplet_extract_glimpse_v2 : croplet_extract_glimpse)(
                    input->ctx, &images, &chosen->request, &chosen->attrs, &output) == CROPLET_OK);

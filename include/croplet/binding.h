@@ -11,20 +11,21 @@
 extern "C" {
 #endif
 
-// Prepares glimpses of packed images, which have `size` bytes and the shape [batch, height, width, channels]. It fills
-// in the item's input, request and output capacity, and sets `output_shape`. The caller then allocates the output and
-// sets item->output.pixels. It refuses what croplet_glimpse_output_size refuses.
+// Prepares glimpses of packed images, which have `size` bytes and `shape` in the attrs' layout. It fills in the item's
+// input, request and output capacity, and sets *output_shape. The caller then allocates the output and sets
+// item->output.pixels. It refuses what croplet_glimpse_output_shape refuses.
 static inline croplet_status croplet_plan_glimpse(croplet_context *ctx, const void *pixels, size_t size,
                                                   croplet_dtype dtype, const int64_t shape[4],
-                                                  croplet_glimpse_request request, croplet_glimpse_item *item,
-                                                  int64_t output_shape[4]) {
-  const croplet_glimpse_input input = {pixels, size, 0, shape[0], shape[1], shape[2], shape[3], dtype};
-  const int64_t glimpses[] = {shape[0], request.height, request.width, shape[3]};
-  item->input = input;
+                                                  croplet_glimpse_request request, const croplet_glimpse_attrs *attrs,
+                                                  croplet_glimpse_item *item, croplet_glimpse_shape *output_shape) {
+  const croplet_glimpse_input nhwc = {pixels, size, 0, shape[0], shape[1], shape[2], shape[3], dtype, NULL};
+  const croplet_glimpse_input nchw = {pixels, size, 0, shape[0], shape[2], shape[3], shape[1], dtype, NULL};
+  item->input = attrs && attrs->layout == CROPLET_NCHW ? nchw : nhwc;
   item->request = request;
   memset(&item->output, 0, sizeof item->output);
-  memcpy(output_shape, glimpses, sizeof glimpses);
-  return croplet_glimpse_output_size(ctx, &item->input, &item->request, &item->output.capacity);
+  CROPLET_TRY(croplet_glimpse_output_shape(ctx, &item->input, &item->request, attrs, output_shape));
+  item->output.capacity = output_shape->bytes;
+  return CROPLET_OK;
 }
 
 // Prepares a resize of `count` images to the height and width that the caller has put in *output. It sets

@@ -77,6 +77,9 @@ struct ExtractGlimpse {
     [[nodiscard]] Attrs Noise(croplet_noise value) const { return croplet_glimpse_with_noise(*this, value); }
     [[nodiscard]] Attrs Noise(const char *name) const { return Named("noise", name); }
     [[nodiscard]] Attrs Seed(uint64_t value) const { return croplet_glimpse_with_seed(*this, value); }
+    [[nodiscard]] Attrs Layout(croplet_layout value) const { return croplet_glimpse_with_layout(*this, value); }
+    [[nodiscard]] Attrs Layout(const char *name) const { return Named("layout", name); }
+    [[nodiscard]] Attrs Scales(int32_t value) const { return croplet_glimpse_with_scales(*this, value); }
   };
 };
 using ExtractGlimpseV2 = ExtractGlimpse;

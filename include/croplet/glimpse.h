@@ -26,7 +26,14 @@ typedef struct croplet_glimpse_attrs {
   int32_t noise;          // a croplet_noise; unset by default
   uint32_t alignment;     // unused padding, which keeps `seed` at the same offset on every platform
   uint64_t seed;          // 0 (default) draws fresh noise; any other repeats it, on every CPU and thread count
+  int32_t layout;         // a croplet_layout, of the input and of the output; NHWC by default
+  // From 1 to CROPLET_MAX_SCALES, each offset gives a *retina*: that many concentric glimpses, each twice the side of
+  // the last and averaged down to the size of the first. 0 (default) gives a plain glimpse, and the output no such
+  // axis.
+  int32_t scales;
 } croplet_glimpse_attrs;
+
+enum { CROPLET_MAX_SCALES = 8 };
 
 // Writes the defaults into the first `size` bytes of `attrs`. For bindings; C callers use croplet_glimpse_defaults().
 CROPLET_API void croplet_glimpse_attrs_init(croplet_glimpse_attrs *attrs, size_t size);
@@ -42,6 +49,8 @@ CROPLET_SETTER(croplet_glimpse_with_normalized, croplet_glimpse_attrs, bool, nor
 CROPLET_SETTER(croplet_glimpse_with_uniform_noise, croplet_glimpse_attrs, bool, uniform_noise)
 CROPLET_SETTER(croplet_glimpse_with_noise, croplet_glimpse_attrs, croplet_noise, noise)
 CROPLET_SETTER(croplet_glimpse_with_seed, croplet_glimpse_attrs, uint64_t, seed)
+CROPLET_SETTER(croplet_glimpse_with_layout, croplet_glimpse_attrs, croplet_layout, layout)
+CROPLET_SETTER(croplet_glimpse_with_scales, croplet_glimpse_attrs, int32_t, scales)
 
 // Reads TensorFlow's attribute string: "", "uniform", "gaussian" or "zero". `ctx` only receives the message, and may be
 // NULL.
@@ -50,32 +59,51 @@ CROPLET_API croplet_status croplet_parse_noise(croplet_context *ctx, const char 
 // Checks attrs as every call that takes them does.
 CROPLET_API croplet_status croplet_check_glimpse_attrs(croplet_context *ctx, const croplet_glimpse_attrs *attrs);
 
-// Images as [batch, height, width, channels]. Any extent may be 0.
+// Images as [batch, height, width, channels], or under NCHW as [batch, channels, height, width]. Any extent may be 0.
 typedef struct croplet_glimpse_input {
-  const void *pixels;  // aligned for the type; may be NULL if there are none
-  size_t size;         // the bytes that may be read
-  size_t row_stride;   // in bytes; 0 means packed. Each image starts `height` rows after the one before
+  const void *pixels;  // the first element, aligned for the type; may be NULL if there are none
+  size_t size;         // the bytes that may be read, counted from the lowest address that holds an element
+  size_t row_stride;   // in bytes; 0 means packed. Each image, or NCHW plane, starts `height` rows after the one before
   int64_t batch, height, width, channels;
-  int32_t dtype;  // CROPLET_FLOAT32 or CROPLET_UINT8
+  int32_t dtype;  // CROPLET_FLOAT32, CROPLET_UINT8, CROPLET_FLOAT16 or CROPLET_BFLOAT16
+  // NULL, or in place of row_stride the bytes from one element to the next along each of the four axes, in the layout's
+  // order. Each is a multiple of the element's size, and may be negative or 0.
+  const int64_t *strides;
 } croplet_glimpse_input;
 
 // TensorFlow's `size` and `offsets`.
 typedef struct croplet_glimpse_request {
   int64_t height, width;  // of each glimpse; their product is limited by max_pixels
   const float *offsets;   // `count` pairs (y, x). A NaN or an infinity gives a glimpse that is all padding
-  size_t count;           // one for each image, or any number for a JPEG file
+  size_t count;           // one for each image, or `per_image` for each; any number for a JPEG file
+  size_t per_image;       // k for offsets of [batch, k, 2], or 0 for offsets of [batch, 2]
 } croplet_glimpse_request;
 
-// Room for [count, height, width, channels] of the input's type, not overlapping the input. Bytes between rows are
-// never written.
+// Room for `count` glimpses, or `count` times `scales`, in the input's layout and type and not overlapping it. Bytes
+// between rows are never written.
 typedef struct croplet_glimpse_output {
-  void *pixels;       // aligned for the type; may be NULL if there are none
-  size_t capacity;    // in bytes
-  size_t row_stride;  // in bytes; 0 means packed. Each glimpse starts `height` rows after the one before
+  void *pixels;     // aligned for the type; may be NULL if there are none
+  size_t capacity;  // in bytes
+  size_t
+      row_stride;  // in bytes; 0 means packed. Each glimpse, or NCHW plane, starts `height` rows after the one before
 } croplet_glimpse_output;
 
-// Sets *bytes to the size of the packed output, and refuses the shapes that a call would refuse. It reads only the
-// extents and the type, so the pointers to pixels and offsets need not be set yet.
+// An output is [batch, per_image, scales, height, width, channels], less `per_image` and `scales` where they are 0.
+// Under NCHW its last three axes are channels, height and width.
+typedef struct croplet_glimpse_shape {
+  size_t rank;
+  int64_t extents[6];
+  size_t bytes;  // when packed
+} croplet_glimpse_shape;
+
+// Sets *shape to the output's, and refuses the shapes that a call would refuse. It reads only the extents and the type,
+// so the pointers to pixels, strides and offsets need not be set yet.
+CROPLET_API croplet_status croplet_glimpse_output_shape(croplet_context *ctx, const croplet_glimpse_input *input,
+                                                        const croplet_glimpse_request *request,
+                                                        const croplet_glimpse_attrs *attrs,
+                                                        croplet_glimpse_shape *shape);
+
+// The same for the bytes alone, of a call without `scales`.
 CROPLET_API croplet_status croplet_glimpse_output_size(croplet_context *ctx, const croplet_glimpse_input *input,
                                                        const croplet_glimpse_request *request, size_t *bytes);
 
@@ -114,10 +142,18 @@ typedef struct croplet_glimpse_jpeg {
   size_t size;
   const croplet_opened_jpeg *opened;
   const croplet_jpeg_attrs *attrs;  // how to decode it; offsets refer to the image that these give
-  // NULL, or an array with an element for each glimpse. The call sets each to the number of leading rows that depend on
-  // no missing or detectably damaged data. That is every row, unless an attribute let a cut or damaged file through.
+  // NULL, or an array with an element for each offset. The call sets each to the number of leading rows that depend on
+  // no missing or detectably damaged data, in every scale. That is every row, unless an attribute let a cut or damaged
+  // file through.
   int32_t *exact_rows;
 } croplet_glimpse_jpeg;
+
+// As croplet_glimpse_output_shape, from the file's headers.
+CROPLET_API croplet_status croplet_glimpse_from_jpeg_output_shape(croplet_context *ctx,
+                                                                  const croplet_glimpse_jpeg *jpeg,
+                                                                  const croplet_glimpse_request *request,
+                                                                  const croplet_glimpse_attrs *attrs,
+                                                                  croplet_glimpse_shape *shape);
 
 // As croplet_glimpse_output_size, from the file's headers. It also gives the output's channels.
 CROPLET_API croplet_status croplet_glimpse_from_jpeg_output_size(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,

@@ -1,2 +1,2 @@
-croplet_sources(BASELINE arguments.c extract.c from_jpeg.c seed.c
-                PER_ISA inside.c moments.c paint.c range.c)
+croplet_sources(BASELINE arguments.c extract.c from_jpeg.c seed.c write.c
+                PER_ISA copy.c inside.c moments.c paint.c pool.c range.c)

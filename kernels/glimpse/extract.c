@@ -7,62 +7,69 @@ enum { THREAD_WORK = 1 << 20, TASKS_PER_THREAD = 8, GLIMPSE_OVERHEAD_WORK = 256 
 
 typedef struct {
   croplet_glimpse_call call;
-  uint64_t first_stream, stream_step;  // which noise each image gets
-  size_t images_per_task;
+  uint64_t first_stream, stream_step;  // which noise each glimpse gets
+  size_t glimpses_per_task;
 } job;
 
-static croplet_status extract_padded(croplet_context *ctx, const job *self, size_t index, uint64_t *seed) {
+// What one thread keeps from each glimpse to the next.
+typedef struct {
+  uint64_t seed;
+  bool has_model;
+  const uint8_t *measured;  // the image that the model is of
+  croplet_noise_model model;
+} noise_state;
+
+static croplet_status extract_one(croplet_context *ctx, const job *self, size_t index, noise_state *noise) {
   const croplet_glimpse_call *call = &self->call;
   const croplet_raster *image = &call->image;
-  croplet_overlap overlap = croplet_place_glimpse(call, index);
-  const uint8_t *pixels = NULL, *from = NULL;
-  if (image->row_bytes) {
-    pixels = call->images + index * image->height * image->row_stride;
-    from = pixels + overlap.image_y * image->row_stride + overlap.image_x * image->channels * image->element_size;
-  }
-  croplet_noise_model model;
+  croplet_glimpse_source source = {image, .pixels = image->row_bytes ? croplet_image_pixels(call, index) : NULL};
   uint64_t key = 0;
-  bool noisy = call->attrs.noise != CROPLET_NOISE_ZERO;
-  if (noisy) {
-    CROPLET_TRY(croplet_draw_seed(ctx, seed));
-    key = croplet_noise_key(*seed, self->first_stream + index * self->stream_step);
-    CROPLET_TRY(croplet_measure_image(ctx, call, pixels, &model));
+  // A call with one scale comes here only for a glimpse that leaves its image.
+  if (call->scales == 1 ? call->attrs.noise != CROPLET_NOISE_ZERO : croplet_glimpse_shows_noise(call, index)) {
+    if (!noise->has_model) CROPLET_TRY(croplet_draw_seed(ctx, &noise->seed));
+    if (!noise->has_model || noise->measured != source.pixels)
+      CROPLET_TRY(croplet_measure_image(ctx, call, source.pixels, &noise->model));
+    noise->has_model = true;
+    noise->measured = source.pixels;
+    source.model = &noise->model;
+    key = croplet_noise_key(noise->seed, self->first_stream + index * self->stream_step);
   }
-  croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_glimpse);
-  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, image->row_stride, noisy ? &model : NULL,
-        key);
+  if (!call->plain) return croplet_write_glimpse(ctx, call, index, &source, key);
+  croplet_overlap overlap = croplet_place_field(call, index, 0);
+  const uint8_t *from =
+      overlap.height ? source.pixels + croplet_pixel_place(image, overlap.image_y, overlap.image_x) : NULL;
+  croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_field);
+  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, image->row_stride, source.model, key);
   return CROPLET_OK;
 }
 
 static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
   croplet_copy_inside_fn *copy_inside = CROPLET_SELECT(ctx->isa, croplet_copy_inside);
-  uint64_t seed = self->call.attrs.seed;
+  noise_state noise = {.seed = self->call.attrs.seed};
   for (size_t i = begin; i < end; i++) {
-    i = copy_inside(&self->call, i, end);
-    if (i < end) CROPLET_TRY(extract_padded(ctx, self, i, &seed));
+    if (self->call.scales == 1) i = copy_inside(&self->call, i, end);
+    if (i < end) CROPLET_TRY(extract_one(ctx, self, i, &noise));
   }
   return CROPLET_OK;
 }
 
 static croplet_status extract_task(croplet_context *worker, size_t index, void *argument) {
   const job *self = argument;
-  size_t begin = index * self->images_per_task;
-  return extract_range(worker, self, begin, CROPLET_MIN(begin + self->images_per_task, self->call.count));
+  size_t begin = index * self->glimpses_per_task;
+  return extract_range(worker, self, begin, CROPLET_MIN(begin + self->glimpses_per_task, self->call.count));
 }
 
 // Adds the call's work to *work, but stops counting at `enough`.
 static void count_work(const croplet_glimpse_call *call, uint64_t enough, uint64_t *work) {
   if (!call->count) return;
   uint64_t image_bytes = call->image.height * call->image.row_bytes;
-  *work += call->count * (call->glimpse.height * call->glimpse.row_bytes + GLIMPSE_OVERHEAD_WORK);
+  *work += call->count * (croplet_last_field_bytes(call) + GLIMPSE_OVERHEAD_WORK);
   if (call->attrs.noise == CROPLET_NOISE_ZERO) return;
   // A glimpse that shows noise reads its whole image. Only some glimpses are tried, since placing them all would take
   // as long as copying the smallest.
   size_t step = CROPLET_CEIL_DIV(call->count, 16);
-  for (size_t i = 0; i < call->count && *work < enough; i += step) {
-    croplet_overlap overlap = croplet_place_glimpse(call, i);
-    if (croplet_glimpse_shows_noise(call, &overlap)) *work += step * image_bytes;
-  }
+  for (size_t i = 0; i < call->count && *work < enough; i += step)
+    if (croplet_glimpse_shows_noise(call, i)) *work += step * image_bytes / call->per_image;
 }
 
 static int threads_for(uint64_t work, int usable) {
@@ -78,8 +85,10 @@ static croplet_status run(croplet_context *ctx, job *self) {
     threads = threads_for(work, threads);
   }
   if (threads == 1) return extract_range(ctx, self, 0, count);
-  self->images_per_task = CROPLET_CEIL_DIV(count, (size_t)threads * TASKS_PER_THREAD);
-  return croplet_parallel_for(ctx, threads, CROPLET_CEIL_DIV(count, self->images_per_task), extract_task, self);
+  // Where noise may show, an image's glimpses stay in one task, which measures it once.
+  size_t together = self->call.attrs.noise == CROPLET_NOISE_ZERO ? 1 : self->call.per_image;
+  self->glimpses_per_task = together * CROPLET_CEIL_DIV(count / together, (size_t)threads * TASKS_PER_THREAD);
+  return croplet_parallel_for(ctx, threads, CROPLET_CEIL_DIV(count, self->glimpses_per_task), extract_task, self);
 }
 
 static croplet_status extract(croplet_context *ctx, croplet_glimpse_version version, const croplet_glimpse_input *input,

@@ -22,12 +22,17 @@ static croplet_status read_file(croplet_context *ctx, const croplet_glimpse_jpeg
   CROPLET_TRY(croplet_parse_source(ctx, &source, &self->attrs, &self->source, &self->info));
   self->file = croplet_source_region(source);
   self->exact_rows = jpeg->exact_rows;
-  self->shape = (croplet_glimpse_input){.batch = (int64_t)request->count,
+  self->shape = (croplet_glimpse_input){.batch = (int64_t)(request->count / CROPLET_MAX(request->per_image, 1)),
                                         .height = self->info.height,
                                         .width = self->info.width,
                                         .channels = self->info.channels,
                                         .dtype = CROPLET_UINT8};
   return CROPLET_OK;
+}
+
+// The last scale's field holds all the others.
+static croplet_overlap covered_by(const job *self, size_t index) {
+  return croplet_place_field(&self->call, index, self->call.scales - 1);
 }
 
 static croplet_window window_of(croplet_overlap overlap) {
@@ -39,18 +44,28 @@ static int threads_for(double work, double work_per_thread) {
   return (int)CROPLET_MIN(work / work_per_thread, INT16_MAX);
 }
 
-// `exact_inside` counts the overlap's exact rows. Noise is drawn from the statistics of the whole image, so unless all
+// The image's rows before `exact_end` are exact. Noise is drawn from the statistics of the whole image, so unless all
 // of that is exact, no row that shows noise is.
-static void report_exact_rows(const job *self, size_t index, size_t exact_inside, bool noise_is_exact) {
-  if (!self->exact_rows) return;
+static size_t count_exact_rows(const job *self, size_t index, size_t scale, size_t exact_end) {
   const croplet_raster *glimpse = &self->call.glimpse;
-  croplet_overlap overlap = croplet_place_glimpse(&self->call, index);
-  size_t rows = exact_inside < overlap.height ? overlap.glimpse_y + exact_inside : glimpse->height;
-  if (!noise_is_exact) {
-    bool noise_in_first_row = overlap.glimpse_y || overlap.width < glimpse->width;
+  croplet_overlap overlap = croplet_place_field(&self->call, index, scale);
+  size_t exact_inside = exact_end - CROPLET_MIN(overlap.image_y, exact_end);
+  size_t rows = exact_inside < overlap.height ? overlap.field_y + exact_inside : glimpse->height << scale;
+  if (self->call.attrs.noise != CROPLET_NOISE_ZERO && exact_end < (size_t)self->info.height) {
+    bool noise_in_first_row = overlap.field_y || overlap.width < glimpse->width << scale;
     rows = noise_in_first_row ? 0 : CROPLET_MIN(rows, overlap.height);
   }
-  self->exact_rows[index] = (int32_t)CROPLET_MIN(rows, INT32_MAX);
+  return rows >> scale;
+}
+
+static void report_exact_rows(const job *self, size_t index, size_t exact_end) {
+  if (!self->exact_rows) return;
+  size_t rows = INT32_MAX;
+  for (size_t scale = 0; scale < self->call.scales; scale++) {
+    size_t in_scale = count_exact_rows(self, index, scale, exact_end);
+    rows = CROPLET_MIN(rows, in_scale);
+  }
+  self->exact_rows[index] = (int32_t)rows;
 }
 
 // What the glimpses cover.
@@ -65,8 +80,8 @@ static coverage measure_coverage(const job *self) {
   coverage covered = {0};
   int32_t top = INT32_MAX, left = INT32_MAX, bottom = 0, right = 0;
   for (size_t i = 0; i < self->call.count; i++) {
-    croplet_overlap overlap = croplet_place_glimpse(&self->call, i);
-    covered.shows_noise |= croplet_glimpse_shows_noise(&self->call, &overlap);
+    croplet_overlap overlap = covered_by(self, i);
+    covered.shows_noise |= croplet_glimpse_shows_noise(&self->call, i);
     if (!overlap.height) continue;
     croplet_window window = window_of(overlap);
     top = CROPLET_MIN(top, window.y);
@@ -82,37 +97,13 @@ static coverage measure_coverage(const job *self) {
   return covered;
 }
 
-// Each glimpse decodes its own overlap, straight into the output.
-
-static croplet_status decode_glimpse(croplet_context *worker, size_t index, void *argument) {
-  const job *self = argument;
-  const croplet_raster *glimpse = &self->call.glimpse;
-  croplet_overlap overlap = croplet_place_glimpse(&self->call, index);
-  uint8_t *pixels = croplet_glimpse_pixels(&self->call, index);
-  if (!croplet_glimpse_is_inside(glimpse, &overlap))
-    CROPLET_SELECT(worker->isa, croplet_paint_glimpse)(glimpse, pixels, &(croplet_overlap){0}, NULL, 0, NULL, 0);
-  if (!overlap.height) return CROPLET_OK;
-  croplet_image image = {
-      .pixels = pixels + overlap.glimpse_y * glimpse->row_stride + overlap.glimpse_x * glimpse->channels,
-      .capacity = (overlap.height - 1) * glimpse->row_stride + overlap.width * glimpse->channels,
-      .row_stride = glimpse->row_stride};
-  CROPLET_TRY(croplet_crop_source(worker, &self->source, window_of(overlap), &self->attrs, &image));
-  report_exact_rows(self, index, (size_t)image.exact_rows, true);
-  return CROPLET_OK;
-}
-
-// `pixels` are all those that the decodes make or read.
-static croplet_status decode_apart(croplet_context *ctx, job *self, double pixels) {
-  return croplet_parallel_for(ctx, threads_for(pixels, 128 << 10), self->call.count, decode_glimpse, self);
-}
-
 // One window is decoded for all the glimpses.
 
 typedef struct {
   const job *owner;
   croplet_window window;
   croplet_image image;
-  croplet_noise_model model;
+  croplet_noise_model model;  // all zeros unless some glimpse shows noise
 } shared_window;
 
 static croplet_status decode_shared(croplet_context *ctx, const job *self, croplet_window window,
@@ -129,25 +120,20 @@ static croplet_status decode_shared(croplet_context *ctx, const job *self, cropl
 static croplet_status paint_glimpse(croplet_context *worker, size_t index, void *argument) {
   const shared_window *shared = argument;
   const croplet_glimpse_call *call = &shared->owner->call;
-  croplet_overlap overlap = croplet_place_glimpse(call, index);
-  size_t stride = (size_t)shared->window.width * call->image.channels;
-  const uint8_t *from = shared->image.pixels;
-  if (overlap.height)
-    from += (overlap.image_y - shared->window.y) * stride + (overlap.image_x - shared->window.x) * call->image.channels;
-  const croplet_noise_model *model = croplet_glimpse_shows_noise(call, &overlap) ? &shared->model : NULL;
-  croplet_paint_fn *paint = CROPLET_SELECT(worker->isa, croplet_paint_glimpse);
-  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, stride, model,
-        croplet_noise_key(call->attrs.seed, index));
-  size_t exact_end = (size_t)shared->window.y + (size_t)shared->image.exact_rows;
-  report_exact_rows(shared->owner, index, exact_end - CROPLET_MIN(overlap.image_y, exact_end),
-                    !model || shared->image.exact_rows == shared->window.height);
+  croplet_window window = shared->window;
+  const croplet_raster decoded =
+      croplet_packed_raster(&call->image, (size_t)window.height, (size_t)window.width, CROPLET_NHWC);
+  const croplet_glimpse_source source = {&decoded, shared->image.pixels, (size_t)window.y, (size_t)window.x,
+                                         shared->model.period ? &shared->model : NULL};
+  CROPLET_TRY(croplet_write_glimpse(worker, call, index, &source, croplet_noise_key(call->attrs.seed, index)));
+  report_exact_rows(shared->owner, index, (size_t)window.y + (size_t)shared->image.exact_rows);
   return CROPLET_OK;
 }
 
 static croplet_status paint_all(croplet_context *ctx, shared_window *shared) {
   const croplet_glimpse_call *call = &shared->owner->call;
   // Threads take one glimpse at a time, which small ones are not worth.
-  size_t bytes = call->glimpse.height * call->glimpse.row_bytes;
+  size_t bytes = croplet_last_field_bytes(call);
   int threads = bytes < 16 << 10 ? 1 : threads_for((double)(call->count * bytes), 1 << 20);
   return croplet_parallel_for(ctx, threads, call->count, paint_glimpse, shared);
 }
@@ -158,6 +144,36 @@ static croplet_status decode_whole_image(croplet_context *ctx, job *self) {
   CROPLET_TRY(decode_shared(ctx, self, (croplet_window){0, 0, self->info.height, self->info.width}, &shared));
   CROPLET_TRY(croplet_measure_image(ctx, &self->call, shared.image.pixels, &shared.model));
   return paint_all(ctx, &shared);
+}
+
+// Each glimpse decodes its own overlap.
+
+static croplet_status decode_into_output(croplet_context *worker, const job *self, size_t index,
+                                         croplet_overlap overlap) {
+  const croplet_raster *glimpse = &self->call.glimpse;
+  uint8_t *pixels = croplet_glimpse_pixels(&self->call, index);
+  if (!croplet_field_is_inside(glimpse, 0, &overlap))
+    CROPLET_SELECT(worker->isa, croplet_paint_field)(glimpse, pixels, &(croplet_overlap){0}, NULL, 0, NULL, 0);
+  croplet_image image = {.pixels = pixels + croplet_pixel_place(glimpse, overlap.field_y, overlap.field_x),
+                         .capacity = (size_t)croplet_pixel_place(glimpse, overlap.height - 1, overlap.width),
+                         .row_stride = (size_t)glimpse->row_stride};
+  CROPLET_TRY(croplet_crop_source(worker, &self->source, window_of(overlap), &self->attrs, &image));
+  report_exact_rows(self, index, overlap.image_y + (size_t)image.exact_rows);
+  return CROPLET_OK;
+}
+
+static croplet_status decode_glimpse(croplet_context *worker, size_t index, void *argument) {
+  const job *self = argument;
+  croplet_overlap overlap = covered_by(self, index);
+  if (overlap.height && self->call.plain) return decode_into_output(worker, self, index, overlap);
+  shared_window own = {.owner = self};
+  if (overlap.height) CROPLET_TRY(decode_shared(worker, self, window_of(overlap), &own));
+  return paint_glimpse(worker, index, &own);
+}
+
+// `pixels` are all those that the decodes make or read.
+static croplet_status decode_apart(croplet_context *ctx, job *self, double pixels) {
+  return croplet_parallel_for(ctx, threads_for(pixels, 128 << 10), self->call.count, decode_glimpse, self);
 }
 
 // Choosing the cheapest way.
@@ -217,6 +233,16 @@ croplet_status croplet_extract_glimpse_v2_from_jpeg(croplet_context *ctx, const 
                                                     const croplet_glimpse_attrs *attrs,
                                                     const croplet_glimpse_output *output) {
   return extract(ctx, CROPLET_GLIMPSE_V2, jpeg, request, attrs, output);
+}
+
+croplet_status croplet_glimpse_from_jpeg_output_shape(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,
+                                                      const croplet_glimpse_request *request,
+                                                      const croplet_glimpse_attrs *attrs,
+                                                      croplet_glimpse_shape *shape) {
+  CROPLET_TRY(croplet_begin_call(ctx));
+  job self = {0};
+  CROPLET_TRY(read_file(ctx, jpeg, request, &self));
+  return croplet_glimpse_output_shape(ctx, &self.shape, request, attrs, shape);
 }
 
 croplet_status croplet_glimpse_from_jpeg_output_size(croplet_context *ctx, const croplet_glimpse_jpeg *jpeg,

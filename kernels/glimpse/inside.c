@@ -2,22 +2,31 @@
 #include "glimpse/place.h"
 #include "simd/copy.h"
 
-CROPLET_INLINE size_t copy_glimpses(const croplet_glimpse_call *given, size_t begin, size_t end, bool streaming) {
+typedef enum { BY_ROWS, BY_STREAMING_ROWS, BY_ANY_STRIDES } method;
+
+CROPLET_INLINE void copy_glimpse(const croplet_glimpse_call *call, const croplet_glimpse_call *given, uint8_t *to,
+                                 const uint8_t *from, method how) {
+  const croplet_raster *glimpse = &call->glimpse;
+  if (how == BY_ANY_STRIDES) {
+    CROPLET_THIS_ISA(croplet_copy_pixels)(&given->glimpse, to, &given->image, from, glimpse->height, glimpse->width);
+    return;
+  }
+  for (size_t row = 0; row < glimpse->height; row++, to += glimpse->row_stride, from += call->image.row_stride) {
+    if (how == BY_STREAMING_ROWS)
+      vec_stream(to, from, glimpse->row_bytes);
+    else
+      vec_copy(to, from, glimpse->row_bytes);
+  }
+}
+
+CROPLET_INLINE size_t copy_glimpses(const croplet_glimpse_call *given, size_t begin, size_t end, method how) {
   const croplet_glimpse_call call = *given;  // a copy, which stores cannot alias
-  size_t pixel_bytes = call.image.channels * call.image.element_size;
   for (size_t i = begin; i < end; i++) {
     size_t y = (size_t)croplet_glimpse_start(&call, call.offsets[2 * i], call.image.height, call.glimpse.height);
     size_t x = (size_t)croplet_glimpse_start(&call, call.offsets[2 * i + 1], call.image.width, call.glimpse.width);
     if (y > call.image.height - call.glimpse.height || x > call.image.width - call.glimpse.width) return i;
-    const uint8_t *from = call.images + (i * call.image.height + y) * call.image.row_stride + x * pixel_bytes;
-    uint8_t *to = croplet_glimpse_pixels(&call, i);
-    for (size_t row = 0; row < call.glimpse.height;
-         row++, to += call.glimpse.row_stride, from += call.image.row_stride) {
-      if (streaming)
-        vec_stream(to, from, call.glimpse.row_bytes);
-      else
-        vec_copy(to, from, call.glimpse.row_bytes);
-    }
+    const uint8_t *from = croplet_image_pixels(&call, i) + croplet_pixel_place(&call.image, y, x);
+    copy_glimpse(&call, given, call.glimpses + i * call.glimpse_stride, from, how);
   }
   return end;
 }
@@ -25,9 +34,10 @@ CROPLET_INLINE size_t copy_glimpses(const croplet_glimpse_call *given, size_t be
 size_t CROPLET_THIS_ISA(croplet_copy_inside)(const croplet_glimpse_call *call, size_t begin, size_t end) {
   const croplet_raster *glimpse = &call->glimpse;
   if (glimpse->height > call->image.height || glimpse->width > call->image.width) return begin;
+  if (!call->plain) return copy_glimpses(call, begin, end, BY_ANY_STRIDES);
   if (!vec_worth_streaming(glimpse->row_bytes, call->count * glimpse->height * glimpse->row_bytes))
-    return copy_glimpses(call, begin, end, false);
-  size_t stopped = copy_glimpses(call, begin, end, true);
+    return copy_glimpses(call, begin, end, BY_ROWS);
+  size_t stopped = copy_glimpses(call, begin, end, BY_STREAMING_ROWS);
   vec_end_streaming();
   return stopped;
 }

@@ -2,7 +2,7 @@
 //
 // The image's elements are cut into lines of a fixed number of columns, a multiple of the channels, and the lines into
 // blocks. A column is summed in floats down a block, and those sums in doubles. So the order of the additions, and with
-// it every bit of the result, is the same whatever the vector width and the row stride.
+// it every bit of the result, is the same whatever the vector width and the strides.
 #include "glimpse/elements.h"
 #include "glimpse/model.h"
 #include "simd/copy.h"
@@ -35,7 +35,7 @@ CROPLET_INLINE columns plan_columns(size_t channels) {
 
 CROPLET_INLINE void start_columns(const columns *c, const croplet_raster *image, const uint8_t *pixels) {
   for (size_t i = 0; i < c->channels; i++) {
-    float first = element_at(pixels, i, image->element_size);
+    float first = load_element(pixels + (ptrdiff_t)i * image->channel_stride, image->dtype);
     if (c->channels == 1)
       for (size_t column = 0; column < CROPLET_MAX_VECTOR_FLOATS; column += VEC_F32)
         vec_store_f32(c->origin + column, vec_splat_f32(first));
@@ -64,8 +64,8 @@ typedef struct {
 CROPLET_INLINE vf32 add_by_multiplier(vf32 a, vf32 b) { return vec_mul_add(a, vec_splat_f32(1), b); }
 
 // GCC would load the vector again for each use, which is slow where it straddles two cache lines, as in NumPy's arrays.
-CROPLET_INLINE vf32 load_once(const uint8_t *from, size_t element_size) {
-  vf32 v = load_elements(from, element_size);
+CROPLET_INLINE vf32 load_once(const uint8_t *from, croplet_dtype dtype) {
+  vf32 v = load_elements(from, dtype);
 #ifdef VEC_X86
   __asm__("" : "+v"(v));
 #endif
@@ -90,8 +90,8 @@ CROPLET_INLINE void prefetch(uintptr_t *address, size_t bytes) {
   *address += bytes;
 }
 
-CROPLET_INLINE void add_block(const columns *c, const uint8_t *block, size_t lines, size_t size) {
-  size_t line_bytes = c->count * size;
+CROPLET_INLINE void add_block(const columns *c, const uint8_t *block, size_t lines, croplet_dtype dtype) {
+  size_t size = croplet_element_size(dtype), line_bytes = c->count * size;
   uintptr_t ahead = (uintptr_t)block + c->block_lines * line_bytes + PREFETCH_BYTES;
   for (size_t column = 0; column < c->count; column += VEC_F32) {
     totals t = {.origin = vec_load_f32(c->origin + column),
@@ -100,11 +100,11 @@ CROPLET_INLINE void add_block(const columns *c, const uint8_t *block, size_t lin
     const uint8_t *from = block + column * size;
     for (size_t line = 0; line + 1 < lines; line += 2) {
       prefetch(&ahead, 2 * VEC_F32 * size);
-      add_pair(&t, load_once(from + line * line_bytes, size), load_once(from + (line + 1) * line_bytes, size));
+      add_pair(&t, load_once(from + line * line_bytes, dtype), load_once(from + (line + 1) * line_bytes, dtype));
     }
     if (lines % 2) {
       prefetch(&ahead, VEC_F32 * size);
-      add_pair(&t, load_once(from + (lines - 1) * line_bytes, size), t.origin);
+      add_pair(&t, load_once(from + (lines - 1) * line_bytes, dtype), t.origin);
     }
     vec_store_f32(c->low + column, t.low);
     vec_store_f32(c->high + column, t.high);
@@ -113,37 +113,46 @@ CROPLET_INLINE void add_block(const columns *c, const uint8_t *block, size_t lin
   }
 }
 
-// Copies `count` elements from `first` on, closing the gaps between rows.
-static void gather(const croplet_raster *image, const uint8_t *pixels, size_t first, size_t count, uint8_t *to) {
-  size_t bytes = count * image->element_size, y = first * image->element_size / image->row_bytes,
-         x = first * image->element_size % image->row_bytes;
-  for (size_t done = 0; done < bytes; y++, x = 0) {
-    size_t piece = CROPLET_MIN(image->row_bytes - x, bytes - done);
-    vec_copy(to + done, pixels + y * image->row_stride + x, piece);
-    done += piece;
+// Copies `count` elements from `first` on, which are whole pixels, as they would lie in a packed NHWC image.
+CROPLET_INLINE void gather(const croplet_raster *image, const uint8_t *pixels, size_t channels, size_t first,
+                           size_t count, uint8_t *to) {
+  if (croplet_is_interleaved(image) && croplet_rows_join(image)) {
+    vec_copy(to, pixels + first * image->element_size, count * image->element_size);
+    return;
+  }
+  size_t width = croplet_rows_join(image) ? image->height * image->width : image->width;
+  const croplet_raster packed = croplet_packed_raster(image, 1, width, CROPLET_NHWC);
+  size_t y = first / channels / width, x = first / channels % width;
+  for (size_t left = count / channels; left; x = 0) {
+    size_t piece = CROPLET_MIN(width - x, left), rows = piece == width ? left / width : 1;
+    CROPLET_THIS_ISA(croplet_copy_pixels)(&packed, to, image, pixels + croplet_pixel_place(image, y, x), rows, piece);
+    to += rows * piece * channels * image->element_size;
+    left -= rows * piece;
+    y += rows;
   }
 }
 
-CROPLET_INLINE void add_image(const columns *c, const croplet_raster *image, const uint8_t *pixels, size_t size) {
-  size_t total = image->height * image->width * image->channels, done = 0;
+CROPLET_INLINE void add_image(const columns *c, const croplet_raster *image, const uint8_t *pixels,
+                              croplet_dtype dtype) {
+  size_t size = croplet_element_size(dtype), total = image->height * image->width * image->channels, done = 0;
   // A line is read as whole vectors, so up to `overread` elements after it are read too. Lines for which those would
   // pass the image's end are left to the second loop, which copies them.
   size_t overread = c->padded_count - c->count, lines_left = (total - CROPLET_MIN(overread, total)) / c->count;
-  bool packed = image->row_stride == image->row_bytes;
+  bool packed = croplet_is_interleaved(image) && croplet_rows_join(image);
   while (lines_left) {
     size_t lines = CROPLET_MIN(lines_left, c->block_lines);
     assert(done + lines * c->count + overread <= (packed ? total : done + c->block_lines * c->padded_count));
-    if (!packed) gather(image, pixels, done, lines * c->count, c->spare);
-    add_block(c, packed ? pixels + done * size : c->spare, lines, size);
+    if (!packed) gather(image, pixels, c->channels, done, lines * c->count, c->spare);
+    add_block(c, packed ? pixels + done * size : c->spare, lines, dtype);
     done += lines * c->count;
     lines_left -= lines;
   }
   for (; done < total; done += c->count) {
     // The last line is filled up with each channel's origin, which adds nothing to the sums and lies within the range.
     for (size_t i = 0; i < c->count; i += VEC_F32)
-      store_elements(c->spare + i * size, vec_load_f32(c->origin + i), size);
-    gather(image, pixels, done, CROPLET_MIN(total - done, c->count), c->spare);
-    add_block(c, c->spare, 1, size);
+      store_elements(c->spare + i * size, vec_load_f32(c->origin + i), dtype);
+    gather(image, pixels, c->channels, done, CROPLET_MIN(total - done, c->count), c->spare);
+    add_block(c, c->spare, 1, dtype);
   }
 }
 
@@ -160,11 +169,11 @@ static moments moments_from(double sum, double squares, double weight) {
 
 static moments measure_in_doubles(const croplet_raster *image, const uint8_t *pixels, size_t channel, double origin,
                                   double weight) {
+  const uint8_t *plane = pixels + (ptrdiff_t)channel * image->channel_stride;
   double sum = 0, squares = 0;
   for (size_t y = 0; y < image->height; y++) {
     for (size_t x = 0; x < image->width; x++) {
-      double distance =
-          element_at(pixels + y * image->row_stride, x * image->channels + channel, image->element_size) - origin;
+      double distance = load_element(plane + croplet_pixel_place(image, y, x), image->dtype) - origin;
       sum += distance;
       squares += distance * distance;
     }
@@ -213,10 +222,7 @@ CROPLET_INLINE croplet_status measure(croplet_context *ctx, const croplet_raster
     return CROPLET_OK;
   }
   start_columns(&c, image, pixels);
-  if (image->element_size == 1)
-    add_image(&c, image, pixels, 1);
-  else
-    add_image(&c, image, pixels, sizeof(float));
+  WITH_DTYPE(image->dtype, add_image, &c, image, pixels);
 
   double weight = 1 / (double)(image->height * image->width);
   for (size_t i = 0; i < channels; i++) finish_channel(&c, image, pixels, i, weight, model);

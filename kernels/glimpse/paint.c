@@ -1,4 +1,4 @@
-// Writes a glimpse from its first byte to its last, copying rows and padding the gaps between them.
+// Writes a field from its first byte to its last, copying rows and padding the gaps between them.
 #include "glimpse/elements.h"
 #include "glimpse/glimpse.h"
 #include "glimpse/random.h"
@@ -10,7 +10,7 @@ typedef struct {
   croplet_noise_model model;
   size_t phase_step;  // how far one vector moves along the model's tables
   uint64_t key;
-  size_t total;        // of the numbers that the glimpse needs
+  size_t total;        // of the numbers that the field needs
   size_t used, drawn;  // places in the stream
   size_t first;        // the place of numbers[0]
   float *numbers;
@@ -31,12 +31,13 @@ CROPLET_INLINE void draw_more(noise *n) {
 }
 
 // These pad `bytes` from the start of a pixel. They store whole vectors, which may run past those bytes. That is
-// harmless within the `room` bytes at `to`, since the glimpse is painted in order and the rest of them are yet to be
+// harmless within the `room` bytes at `to`, since the field is painted in order and the rest of them are yet to be
 // written.
 
-CROPLET_INLINE void pad_with_noise(noise *n, uint8_t *to, size_t bytes, size_t room, size_t element_size) {
+CROPLET_INLINE void pad_with_noise(noise *n, uint8_t *to, size_t bytes, size_t room, croplet_dtype dtype) {
   const croplet_noise_model *model = &n->model;
-  size_t step = VEC_F32 * element_size, end = n->used + bytes / element_size;
+  size_t element_size = croplet_element_size(dtype), step = VEC_F32 * element_size,
+         end = n->used + bytes / element_size;
   for (size_t i = 0, phase = 0; i < bytes; i += step, n->used += VEC_F32) {
     if (CROPLET_UNLIKELY(n->used + VEC_F32 > n->drawn)) draw_more(n);
     assert(n->used + VEC_F32 <= n->first + RANDOM_AT_ONCE && phase < model->period);
@@ -45,10 +46,10 @@ CROPLET_INLINE void pad_with_noise(noise *n, uint8_t *to, size_t bytes, size_t r
     v = vec_min_f32(vec_load_f32(model->high + phase), vec_max_f32(vec_load_f32(model->low + phase), v));
     if (CROPLET_UNLIKELY(i + step > room)) {
       uint8_t last[VEC_BYTES];
-      store_elements(last, v, element_size);
+      store_elements(last, v, dtype);
       memcpy(to + i, last, bytes - i);
     } else {
-      store_elements(to + i, v, element_size);
+      store_elements(to + i, v, dtype);
     }
     phase += n->phase_step;
     if (phase >= model->period) phase -= model->period;
@@ -65,49 +66,45 @@ CROPLET_INLINE void pad_with_zeros(uint8_t *to, size_t bytes, size_t room) {
   }
 }
 
-typedef enum { ZEROS, BYTE_NOISE, FLOAT_NOISE } padding;
-
-CROPLET_INLINE void pad(padding kind, noise *n, uint8_t *to, size_t bytes, size_t room) {
+// With zeros if `n` is NULL.
+CROPLET_INLINE void pad(noise *n, uint8_t *to, size_t bytes, size_t room, croplet_dtype dtype) {
   assert(bytes <= room);
   if (!bytes) return;
-  if (kind == ZEROS)
-    pad_with_zeros(to, bytes, room);
+  if (n)
+    pad_with_noise(n, to, bytes, room, dtype);
   else
-    pad_with_noise(n, to, bytes, room, kind == BYTE_NOISE ? 1 : sizeof(float));
+    pad_with_zeros(to, bytes, room);
 }
 
-CROPLET_INLINE void paint(croplet_raster glimpse, uint8_t *pixels, croplet_overlap overlap, const uint8_t *from,
-                          size_t from_stride, padding kind, noise *n) {
-  size_t pixel_bytes = glimpse.channels * glimpse.element_size, left = overlap.glimpse_x * pixel_bytes,
-         inside = overlap.width * pixel_bytes;
-  // A packed glimpse is one stretch of memory, in which the end of a row and the start of the next are a single gap.
-  size_t stretch_rows = glimpse.row_stride == glimpse.row_bytes ? glimpse.height : 1,
-         length = stretch_rows * glimpse.row_bytes;
-  for (size_t top = 0; top < glimpse.height; top += stretch_rows) {
-    uint8_t *stretch = pixels + top * glimpse.row_stride;
-    size_t written = 0, end_y = CROPLET_MIN(top + stretch_rows, overlap.glimpse_y + overlap.height);
-    for (size_t y = CROPLET_MAX(top, overlap.glimpse_y); y < end_y; y++, from += from_stride) {
-      size_t start = (y - top) * glimpse.row_bytes + left;
-      pad(kind, n, stretch + written, start - written, length - written);
-      vec_copy(stretch + start, from, inside);
+CROPLET_INLINE void paint(croplet_raster field, uint8_t *pixels, croplet_overlap overlap, const uint8_t *from,
+                          ptrdiff_t from_stride, noise *n, croplet_dtype dtype) {
+  size_t pixel_bytes = field.channels * field.element_size, left = overlap.field_x * pixel_bytes,
+         inside = overlap.width * pixel_bytes, row_stride = (size_t)field.row_stride;
+  // A packed field is one stretch of memory, in which the end of a row and the start of the next are a single gap.
+  size_t stretch_rows = row_stride == field.row_bytes ? field.height : 1, length = stretch_rows * field.row_bytes;
+  ptrdiff_t from_row = 0;
+  for (size_t top = 0; top < field.height; top += stretch_rows) {
+    uint8_t *stretch = pixels + top * row_stride;
+    size_t written = 0, end_y = CROPLET_MIN(top + stretch_rows, overlap.field_y + overlap.height);
+    for (size_t y = CROPLET_MAX(top, overlap.field_y); y < end_y; y++, from_row += from_stride) {
+      size_t start = (y - top) * field.row_bytes + left;
+      pad(n, stretch + written, start - written, length - written, dtype);
+      if (from) vec_copy(stretch + start, from + from_row, inside);
       written = start + inside;
     }
-    pad(kind, n, stretch + written, length - written, length - written);
+    pad(n, stretch + written, length - written, length - written, dtype);
   }
 }
 
-void CROPLET_THIS_ISA(croplet_paint_glimpse)(const croplet_raster *glimpse, uint8_t *pixels,
-                                             const croplet_overlap *overlap, const uint8_t *from, size_t from_stride,
-                                             const croplet_noise_model *model, uint64_t key) {
+void CROPLET_THIS_ISA(croplet_paint_field)(const croplet_raster *field, uint8_t *pixels, const croplet_overlap *overlap,
+                                           const uint8_t *from, ptrdiff_t from_stride, const croplet_noise_model *model,
+                                           uint64_t key) {
   if (!model) {
-    paint(*glimpse, pixels, *overlap, from, from_stride, ZEROS, NULL);
+    paint(*field, pixels, *overlap, from, from_stride, NULL, field->dtype);
     return;
   }
   _Alignas(VEC_BYTES) float numbers[RANDOM_AT_ONCE];
-  size_t total = (glimpse->height * glimpse->width - overlap->height * overlap->width) * glimpse->channels;
+  size_t total = (field->height * field->width - overlap->height * overlap->width) * field->channels;
   noise n = {*model, model->period == 1 ? 0 : VEC_F32 % model->period, key, total, .numbers = numbers};
-  if (glimpse->element_size == 1)
-    paint(*glimpse, pixels, *overlap, from, from_stride, BYTE_NOISE, &n);
-  else
-    paint(*glimpse, pixels, *overlap, from, from_stride, FLOAT_NOISE, &n);
+  WITH_DTYPE(field->dtype, paint, *field, pixels, *overlap, from, from_stride, &n);
 }

@@ -46,6 +46,18 @@ CROPLET_INLINE void vec_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
   }
 }
 
+// The first `bytes` of a vector, which are at least one and fewer than all, and then zeros. It reads no more.
+CROPLET_INLINE vu8 vec_load_first(const uint8_t *from, size_t bytes) {
+  assert(bytes > 0 && bytes < VEC_BYTES);
+#ifdef CROPLET_TARGET_AVX512
+  return (vu8)_mm512_maskz_loadu_epi8(((uint64_t)1 << bytes) - 1, from);
+#else
+  uint8_t first[VEC_BYTES] = {0};
+  vec_copy(first, from, bytes % VEC_BYTES);
+  return vec_load(first);
+#endif
+}
+
 // memcpy around the cache, which spares reading the lines that it overwrites. Call vec_end_streaming before another
 // thread may look at them. Arm's CPUs do this unasked.
 CROPLET_INLINE void vec_stream(uint8_t *to, const uint8_t *from, size_t bytes) {

@@ -5,6 +5,9 @@
 //   vec_doubles_lo(v), vec_doubles_hi(v)  each half of v, in order
 //   vec_floats_from_bytes(p)              VEC_F32 bytes as floats
 //   vec_floats_to_bytes(p, v)             the reverse, for v from 0 to 255, rounding down
+//   vec_floats_from_f16(p)                VEC_F32 values of IEEE half precision as floats, and likewise for _bf16
+//   vec_load_widened_u16(p)               VEC_F32 values of 16 bits as 32 bits
+//   vec_add_pairs_f32(a, b)               a[0] + a[1], a[2] + a[3] and so on, and then the same of b
 //
 // These do not:
 //
@@ -30,6 +33,9 @@ CROPLET_INLINE vf32 vec_splat_f32(float value) { return value - (vf32){0}; }
 #else
 #include "simd/float_portable.h"
 #endif
+
+// A bfloat16 is the upper half of a float.
+CROPLET_INLINE vf32 vec_floats_from_bf16(const void *from) { return (vf32)(vec_load_widened_u16(from) << 16); }
 
 // 0, 1, 2 and so on.
 CROPLET_INLINE vi32 vec_element_numbers(void) {

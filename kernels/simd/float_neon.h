@@ -27,4 +27,8 @@ CROPLET_INLINE void vec_floats_to_bytes(uint8_t *to, vf32 v) {
   memcpy(to, &bytes, sizeof bytes);
 }
 
+CROPLET_INLINE vf32 vec_floats_from_f16(const void *from) { return vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(from))); }
+CROPLET_INLINE vu32 vec_load_widened_u16(const void *from) { return vmovl_u16(vreinterpret_u16_u8(vld1_u8(from))); }
+CROPLET_INLINE vf32 vec_add_pairs_f32(vf32 a, vf32 b) { return vpaddq_f32(a, b); }
+
 #endif

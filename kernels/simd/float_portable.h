@@ -30,4 +30,23 @@ CROPLET_INLINE void vec_floats_to_bytes(uint8_t *to, vf32 v) {
   for (int i = 0; i < VEC_F32; i++) to[i] = (uint8_t)whole[i];
 }
 
+CROPLET_INLINE vu32 vec_load_widened_u16(const void *from) {
+  uint64_t words;
+  memcpy(&words, from, sizeof words);
+  return (vu32)vec_zip_lo16((vi16)(vu64){words}, (vi16){0});
+}
+
+// A half's bits, moved to their places in a float, are its value times 2^-112 unless it is subnormal or not finite.
+CROPLET_INLINE vf32 vec_floats_from_f16(const void *from) {
+  vu32 halves = vec_load_widened_u16(from);
+  vi32 size = (vi32)halves & 0x7FFF, is_subnormal = size < 0x400;
+  vi32 normal = ((size << 13) + (112 << 23)) | ((size >= 0x7C00) & 0x7F800000);
+  vi32 subnormal = (vi32)(__builtin_convertvector(size, vf32) * 0x1p-24F);
+  return (vf32)((vu32)((subnormal & is_subnormal) | (normal & ~is_subnormal)) | halves >> 15 << 31);
+}
+
+CROPLET_INLINE vf32 vec_add_pairs_f32(vf32 a, vf32 b) {
+  return (vf32)VEC_SHUFFLE((vi32)a, (vi32)b, 0, 2, 4, 6) + (vf32)VEC_SHUFFLE((vi32)a, (vi32)b, 1, 3, 5, 7);
+}
+
 #endif

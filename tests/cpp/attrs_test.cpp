@@ -38,9 +38,15 @@ Test(cpp_attrs, chains_set_every_field) {
                   .ApplyOrientation(true);
   cr_expect(same(jpeg.get(), {sizeof jpeg, 3, 4, 0, 1, 0.5F, CROPLET_DCT_INTEGER_ACCURATE, 1, 1, 1}));
 
-  auto glimpse =
-      croplet::ExtractGlimpse::Attrs().Centered(false).Normalized(false).UniformNoise(false).Noise("zero").Seed(7);
-  cr_expect(same(glimpse.get(), {sizeof glimpse, 0, 0, 0, CROPLET_NOISE_ZERO, 0, 7}));
+  auto glimpse = croplet::ExtractGlimpse::Attrs()
+                     .Centered(false)
+                     .Normalized(false)
+                     .UniformNoise(false)
+                     .Noise("zero")
+                     .Seed(7)
+                     .Layout("NCHW")
+                     .Scales(3);
+  cr_expect(same(glimpse.get(), {sizeof glimpse, 0, 0, 0, CROPLET_NOISE_ZERO, 0, 7, CROPLET_NCHW, 3}));
 
   auto resize = croplet::Resize::Attrs()
                     .Antialias(true)

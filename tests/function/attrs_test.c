@@ -42,6 +42,13 @@ Test(function_attrs, a_resize_follows_its_layout_type_and_means) {
               SHAPED(VECTOR(UINT8, uint8_t, 0, 10, 20, 30, 40, 50), 1, 1, 2, 3));
 }
 
+Test(function_attrs, a_glimpse_follows_its_layout_and_scales) {
+  wire attrs = JOIN(string_attr("layout", "NCHW"), int_attr("scales", 2));
+  expect_same(
+      run_op("ExtractGlimpse", attrs, CROPLET_TF_FLOAT32, TENSORS(IMAGE, INTS(1, 1), SHAPED(FLOATS(0, 0), 1, 2))),
+      SHAPED(FLOATS(10, 20), 1, 2, 1, 1, 1));
+}
+
 Test(function_attrs, a_seed_repeats_the_noise) {
   const croplet_tf_tensor inputs[] = {IMAGE, INTS(4, 4), SHAPED(FLOATS(9, 9), 1, 2)};
   expect_same(run_op("ExtractGlimpse", int_attr("seed", 7), CROPLET_TF_FLOAT32, inputs, 3),

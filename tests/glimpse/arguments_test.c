@@ -50,8 +50,8 @@ Test(glimpse_arguments, shapes) {
   expect_shape_refused("is too large");
   s.input.width = INT64_MAX;
   expect_shape_refused("the input's shape [2, 5, 9223372036854775807, 3] is too large");
-  s.input.dtype = CROPLET_FLOAT16;
-  expect_shape_refused("dtype must be 0 (float32) or 1 (uint8), not 2");
+  s.input.dtype = CROPLET_INT8;
+  expect_shape_refused("dtype must be 0 (float32), 1 (uint8), 2 (float16) or 3 (bfloat16), not 4");
 }
 
 Test(glimpse_arguments, buffers) {
@@ -71,6 +71,60 @@ Test(glimpse_arguments, buffers) {
   expect_refused("the input is not aligned to 4 bytes");
   s.output.pixels = good.images.bytes + 300;
   expect_refused("the output's 384 bytes overlap the input's 720");
+}
+
+Test(glimpse_arguments, strides) {
+  static const struct {
+    int64_t strides[4];
+    const char *words;
+  } cases[] = {
+      {{360, 72, 12, 2}, "the input's strides are [360, 72, 12, 2], but must be multiples of 4 bytes"},
+      {{364, 72, 12, 4}, "the input has 720 bytes, but needs 724"},
+      {{-364, 72, -12, 4}, "the input has 720 bytes, but needs 724"},
+      {{360, INT64_C(1) << 62, 12, 4},
+       "the input is too large: its strides [360, 4611686018427387904, 12, 4] overflow"},
+      {{INT64_MIN, 72, 12, 4}, "overflow"},
+      {{-(INT64_C(1) << 62), 72, 12, 4}, "reach below the start of memory"},
+  };
+  for (size_t i = 0; i < CROPLET_COUNT(cases); i++) {
+    s.input.row_stride = 0;
+    s.input.strides = cases[i].strides;
+    expect_refused(cases[i].words);
+  }
+  s.input.strides = cases[0].strides;
+  expect_refused("the input has both strides and a row_stride of 72");
+  s.input.row_stride = 0;
+  s.input.strides = (const int64_t[]){-360, 72, 12, 4};
+  s.input.pixels = good.images.bytes + 360;
+  s.output.pixels = good.images.bytes - 380;
+  expect_refused("the output's 384 bytes overlap the input's 720");
+  attrs.layout = CROPLET_NCHW;
+  s.output.row_stride = 12;
+  expect_refused("the output's row_stride is 12, but must be at least 16");
+}
+
+Test(glimpse_arguments, several_glimpses_and_scales) {
+  s.request.per_image = 3;
+  expect_shape_refused("there are 2 offsets, but 3 for each of 2 images are needed");
+  s.request.per_image = SIZE_MAX / 2 + 2;  // twice this wraps round to the count
+  expect_shape_refused("there are 2 offsets, but");
+  attrs.scales = 2;
+  expect_refused("the output has 384 bytes, but needs 768");
+  attrs.scales = CROPLET_MAX_SCALES + 1;
+  expect_refused("scales must be from 0 to 8, not 9");
+  attrs.scales = CROPLET_MAX_SCALES;
+  s.request.height = s.request.width = 1 << 26;
+  expect_refused("a retina of 8 scales from 67108864 by 67108864 is too large");
+
+  croplet_glimpse_shape shape;
+  attrs = croplet_glimpse_with_scales(croplet_glimpse_with_layout(attrs, CROPLET_NCHW), CROPLET_MAX_SCALES);
+  s.request = (croplet_glimpse_request){.height = 4, .width = 7, .count = 10, .per_image = 5};
+  REQUIRE_OK(croplet_glimpse_output_shape(ctx, &s.input, &s.request, &attrs, &shape));
+  cr_expect_str_eq(croplet_describe_shape(shape.extents, shape.rank).text, "[2, 5, 8, 3, 4, 7]");
+  cr_expect_eq(shape.bytes, sizeof(float[2][5][8][3][4][7]));
+  s.request.height = s.request.width = 1000;
+  expect_refusal(croplet_glimpse_output_shape(ctx, &s.input, &s.request, &attrs, &shape), CROPLET_OVER_LIMIT,
+                 "the retina's last scale is 128000 high and 128000 wide");
 }
 
 Test(glimpse_arguments, null_pointers) {

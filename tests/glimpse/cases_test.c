@@ -35,7 +35,7 @@ static scene scene_of(const cJSON *test, croplet_dtype dtype) {
                                      llabs(height), llabs(width), .dtype = dtype});
   for (size_t i = 0; i < s.input.size / croplet_dtype_size(dtype); i++)
     set_image(&s, 0, (int64_t)i, (float)(dtype == CROPLET_UINT8 ? (i + 1) % 256 : i + 1));
-  s.request = (croplet_glimpse_request){height, width, s.offsets, cJSON_GetArraySize(field(test, "offsets"))};
+  s.request = (croplet_glimpse_request){height, width, s.offsets, cJSON_GetArraySize(field(test, "offsets")), 0};
   for (int i = 0; i < 2 * s.input.batch; i++)
     s.offsets[i] = offset_of(cJSON_GetArrayItem(cJSON_GetArrayItem(field(test, "offsets"), i / 2), i % 2));
   memset(s.output.pixels, UNWRITTEN, s.output.capacity);

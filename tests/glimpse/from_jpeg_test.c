@@ -62,6 +62,70 @@ Test(glimpse_from_jpeg, equal_decoding_and_then_extracting) {
   }
 }
 
+// Makes the scene's output ready for retinas in the attrs' layout. Its images stay interleaved, as a view.
+static void expect_retinas(scene *s, int64_t strides[4], const croplet_glimpse_attrs *attrs) {
+  int64_t pixel = s->input.channels, row = s->input.width * pixel, image = s->input.height * row;
+  const int64_t views[][4] = {[CROPLET_NHWC] = {image, row, pixel, 1}, [CROPLET_NCHW] = {image, 1, row, pixel}};
+  memcpy(strides, views[attrs->layout], sizeof *views);
+  s->input.strides = strides;
+  s->input.row_stride = 0;
+  croplet_glimpse_shape shape;
+  REQUIRE_OK(croplet_glimpse_output_shape(ctx, &s->input, &s->request, attrs, &shape));
+  unguard(s->glimpses);
+  s->glimpses = guard(shape.bytes, true);
+  s->output = (croplet_glimpse_output){.pixels = s->glimpses.bytes, .capacity = shape.bytes};
+}
+
+Test(glimpse_from_jpeg, retinas_in_either_layout_equal_those_of_the_decoded_image) {
+  static const int32_t counts[] = {1, 2, 4, 30};
+  REQUIRE_OK(croplet_context_set_pool(ctx, NULL, NULL, 2));
+  for (long seed = 1; seed <= 150; seed++) {
+    srand48(seed);
+    jpeg_file file = encode_jpeg(random_recipe(&(uint64_t){seed}, 300));
+    croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size};
+    int64_t count = ONE_OF(counts), height = 1 + below(24), width = 1 + below(24), strides[4];
+    scene s = scene_of(&jpeg, count, height, width, 0);
+    for (int64_t i = 0; i < 2 * count; i++) s.offsets[i] = below(30) ? between(-1.1, 1.1) : NAN;
+    croplet_glimpse_attrs attrs = croplet_glimpse_with_seed(croplet_glimpse_defaults(), seed);
+    attrs.noise = below(2) ? CROPLET_NOISE_ZERO : (int32_t)below(3);
+    attrs.centered = (int32_t)below(2);
+    attrs.layout = (int32_t)below(2);
+    attrs.scales = (int32_t)below(5);
+    expect_retinas(&s, strides, &attrs);
+    expect_same(&s, &jpeg, attrs, seed % 2, seed);
+    croplet_glimpse_shape shape;
+    REQUIRE_OK(croplet_glimpse_from_jpeg_output_shape(ctx, &jpeg, &s.request, &attrs, &shape));
+    REQUIRE(shape.bytes == s.output.capacity, "seed %ld: wrong size", seed);
+    free_scene(&s);
+    free(file.bytes);
+  }
+}
+
+Test(glimpse_from_jpeg, a_retina_has_the_exact_rows_of_its_worst_scale) {
+  enum { SIDE = 16, SCALES = 3 };
+  jpeg_file file = encode_jpeg((jpeg_recipe){.height = 200, .width = 120, .content = CONTENT_NOISE});
+  croplet_jpeg_attrs decoding = croplet_jpeg_with_try_recover_truncated(croplet_jpeg_defaults(), true);
+  int32_t exact_rows;
+  croplet_glimpse_jpeg jpeg = {file.bytes, file.size, .attrs = &decoding, .exact_rows = &exact_rows};
+  croplet_glimpse_attrs attrs = croplet_glimpse_with_scales(corner_attrs(CROPLET_NOISE_ZERO, 0), SCALES);
+  scene s = scene_of(&jpeg, 1, SIDE, SIDE, 0);
+  int64_t strides[4];
+  expect_retinas(&s, strides, &attrs);
+  jpeg.size = file.size / 2;
+  croplet_image image = {.pixels = s.images.bytes, .capacity = s.input.size};
+  REQUIRE_OK(croplet_decode_and_crop_jpeg(ctx, jpeg.bytes, jpeg.size, CROPLET_WHOLE_IMAGE, &decoding, &image));
+  // The fields start 0, 8 and 24 rows above the offset, and a row of theirs is 1, 2 and 4 of the image's.
+  static const int32_t rows_above_cut[] = {40, 20, 4, 0}, wanted[] = {16, 11, 4, 0};
+  for (size_t i = 0; i < CROPLET_COUNT(wanted); i++) {
+    s.offsets[0] = (float)(image.exact_rows - rows_above_cut[i]);
+    s.offsets[1] = 80;
+    REQUIRE_OK(croplet_extract_glimpse_v2_from_jpeg(ctx, &jpeg, &s.request, &attrs, &s.output));
+    cr_expect_eq(exact_rows, wanted[i], "%d rows, not %d", exact_rows, wanted[i]);
+  }
+  free_scene(&s);
+  free(file.bytes);
+}
+
 Test(glimpse_from_jpeg, scattered_glimpses_share_one_reading_of_the_file) {
   jpeg_file file = encode_jpeg((jpeg_recipe){.height = 600, .width = 800});
   croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size};
@@ -151,7 +215,7 @@ Test(glimpse_from_jpeg, refuses_bad_arguments) {
   jpeg_file file = encode_jpeg((jpeg_recipe){.height = 16, .width = 16});
   croplet_glimpse_jpeg jpeg = {.bytes = file.bytes, .size = file.size}, text = {.bytes = "not an image", .size = 12};
   uint8_t pixels[47];
-  croplet_glimpse_request request = {4, 4, (float[]){0, 0}, 1};
+  croplet_glimpse_request request = {4, 4, (float[]){0, 0}, 1, 0};
   croplet_glimpse_output output = {.pixels = pixels, .capacity = sizeof pixels};
   expect_invalid(croplet_extract_glimpse_from_jpeg(ctx, &jpeg, &request, NULL, &output),
                  "the output has 47 bytes, but needs 48");
@@ -160,7 +224,7 @@ Test(glimpse_from_jpeg, refuses_bad_arguments) {
   cr_expect_eq(croplet_extract_glimpse_from_jpeg(ctx, &text, &request, NULL, &output), CROPLET_NOT_JPEG);
   request.count = 0;
   cr_expect_eq(croplet_extract_glimpse_from_jpeg(ctx, &jpeg, &request, NULL, &output), CROPLET_OK);
-  request = (croplet_glimpse_request){INT32_MAX, INT32_MAX, NULL, 1};
+  request = (croplet_glimpse_request){INT32_MAX, INT32_MAX, NULL, 1, 0};
   expect_invalid(croplet_glimpse_from_jpeg_output_size(ctx, &jpeg, &request, &(int32_t){0}, &(size_t){0}),
                  "is too large");
   free(file.bytes);

@@ -120,9 +120,9 @@ Test(glimpse_noise, gaussian_has_each_channels_moments_and_is_clamped_to_its_ran
 static float *measure_gaussian(const scene *s) {
   const croplet_glimpse_input *in = &s->input;
   size_t size = croplet_dtype_size(in->dtype), channels = in->channels;
-  croplet_glimpse_call call = {
-      .attrs.noise = CROPLET_NOISE_GAUSSIAN,
-      .image = {in->height, in->width, channels, size, in->width * channels * size, in->row_stride}};
+  croplet_glimpse_call call = {.attrs.noise = CROPLET_NOISE_GAUSSIAN,
+                               .image = {in->height, in->width, channels, in->dtype, size, in->width * channels * size,
+                                         (ptrdiff_t)in->row_stride, (ptrdiff_t)(channels * size), (ptrdiff_t)size}};
   croplet_noise_model model;
   croplet_begin_call(ctx);
   REQUIRE_OK(croplet_measure_image(ctx, &call, in->pixels, &model));

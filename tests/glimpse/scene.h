@@ -36,9 +36,9 @@ static inline scene make_scene(scene_shape shape) {
   scene s = {.offsets = calloc(2 * shape.batch + 1, sizeof(float)),
              .images = guard(size, !shape.guard_start),
              .glimpses = guard(capacity, !shape.guard_start)};
-  s.input = (croplet_glimpse_input){s.images.bytes, size,        input_stride,   shape.batch,
-                                    shape.height,   shape.width, shape.channels, shape.dtype};
-  s.request = (croplet_glimpse_request){shape.glimpse_height, shape.glimpse_width, s.offsets, shape.batch};
+  s.input = (croplet_glimpse_input){s.images.bytes, size,           input_stride, shape.batch, shape.height,
+                                    shape.width,    shape.channels, shape.dtype,  NULL};
+  s.request = (croplet_glimpse_request){shape.glimpse_height, shape.glimpse_width, s.offsets, shape.batch, 0};
   s.output = (croplet_glimpse_output){s.glimpses.bytes, capacity, output_stride};
   return s;
 }

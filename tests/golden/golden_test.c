@@ -109,7 +109,7 @@ static croplet_status glimpse(const cJSON *entry, cli_file input, cli_array resu
   attrs.centered = attribute(entry, "centered", attrs.centered);
   attrs.normalized = attribute(entry, "normalized", attrs.normalized);
   float offset[] = {element(entry, "offset", 0), element(entry, "offset", 1)};
-  croplet_glimpse_request request = {element(entry, "size", 0), element(entry, "size", 1), offset, 1};
+  croplet_glimpse_request request = {element(entry, "size", 0), element(entry, "size", 1), offset, 1, 0};
   croplet_glimpse_jpeg jpeg = {.bytes = input.bytes, .size = input.size};
   croplet_glimpse_output output = {.pixels = result.data, .capacity = result.size_bytes};
   bool v2 = cJSON_GetObjectItem(entry, "version")->valueint == 2;

@@ -1,4 +1,5 @@
 // float.h and convert.h, element by element as their comments describe them.
+#include <croplet/half.h>
 #include <float.h>
 #include <math.h>
 
@@ -50,7 +51,19 @@ static void check_exact_operations(vf32 a, vf32 b) {
   CHECK_EACH(VEC_F32, bytes[i] == floorf(levels[i]));
 }
 
+static void check_widening(void) {
+  const uint16_t *words = (const uint16_t *)guarded_random_bytes(VEC_F32 * sizeof *words);
+  CHECK_EACH(VEC_F32, vec_load_widened_u16(words)[i] == words[i]);
+  CHECK_EACH(VEC_F32, same(vec_floats_from_f16(words)[i], croplet_float_from_half(words[i])));
+  CHECK_EACH(VEC_F32, same(vec_floats_from_bf16(words)[i], croplet_float_from_bfloat16(words[i])));
+}
+
 void CROPLET_THIS_ISA(check_float_h)(void) {
+  check_widening();
+  vf32 both[] = {vector_of(any_float), vector_of(any_float)}, pairs = vec_add_pairs_f32(both[0], both[1]);
+  CHECK_EACH(VEC_F32,
+             same(pairs[i], both[2 * i / VEC_F32][2 * i % VEC_F32] + both[2 * i / VEC_F32][2 * i % VEC_F32 + 1]));
+
   vf32 first = vector_of(any_float);
   check_exact_operations(first, one_in(8) ? -first : vector_of(any_float));
 

@@ -1,6 +1,7 @@
 // vec.h, copy.h and bits.h, element by element as their comments describe them.
 #include "simd/bits.h"
 #include "simd/copy.h"
+#include "simd/triples.h"
 #include "stages/primitives.h"
 
 static vu8 random_vector(void) {
@@ -104,7 +105,28 @@ void CROPLET_THIS_ISA(check_vec_h)(void) {
   check_selections((vu32)a, (vi32)b);
 }
 
+CROPLET_INLINE void check_triples(size_t size) {
+  size_t bytes = size * (size_t)pick(1, 3 * VEC_BYTES), stride = bytes + size * (size_t)pick(0, 2);
+  if (!vec_can_regroup(bytes)) return;
+  const uint8_t *triples = guarded_random_bytes(3 * bytes);
+  uint8_t *planes = memset(guarded_bytes(2 * stride + bytes), 0x5A, 2 * stride + bytes),
+          *again = guarded_bytes(3 * bytes);
+  vec_regroup_triples(planes, triples, (ptrdiff_t)stride, bytes, size, true);
+  CHECK_EACH(
+      2 * stride + bytes,
+      planes[i] == (i % stride < bytes ? triples[(i % stride / size * 3 + i / stride) * size + i % size] : 0x5A));
+  vec_regroup_triples(again, planes, (ptrdiff_t)stride, bytes, size, false);
+  CHECK_EACH(3 * bytes, again[i] == triples[i]);
+}
+
 void CROPLET_THIS_ISA(check_copy_h)(void) {
+  check_triples(1);
+  check_triples(2);
+  check_triples(4);
+  size_t few = (size_t)pick(1, VEC_BYTES - 1);
+  const uint8_t *first = guarded_random_bytes(few);
+  CHECK_EACH(VEC_BYTES, vec_load_first(first, few)[i] == ((size_t)i < few ? first[i] : 0));
+
   // Every short size, and then sizes up to those that go to the C library.
   size_t size = 1 + (size_t)(case_number < 5 * VEC_BYTES ? case_number : pick_size(200 * VEC_BYTES));
   const uint8_t *from = guarded_random_bytes(size);

@@ -87,12 +87,12 @@ static bool resize(croplet_context *ctx, uint8_t *output) {
 }
 
 static const float offsets[] = {0, 0, 1, 1, -0.9F, 0.3F, 0.5F, -1};
-static const croplet_glimpse_request request = {300, 300, offsets, 4};
+static const croplet_glimpse_request request = {300, 300, offsets, 4, 0};
 
 static bool glimpses(croplet_context *ctx, uint8_t *output) {
   croplet_glimpse_attrs attrs =
       croplet_glimpse_with_seed(croplet_glimpse_with_uniform_noise(croplet_glimpse_defaults(), false), 1);
-  croplet_glimpse_input input = {tensor, sizeof tensor, 0, 4, 256, 256, 4, CROPLET_FLOAT32};
+  croplet_glimpse_input input = {tensor, sizeof tensor, 0, 4, 256, 256, 4, CROPLET_FLOAT32, NULL};
   return croplet_extract_glimpse(ctx, &input, &request, &attrs, &(croplet_glimpse_output){output, OUTPUT_BYTES, 0}) ==
          CROPLET_OK;
 }

@@ -33,7 +33,7 @@ def _attrs_class(class_name: str, table: str, doc: str) -> type:
 
 Limits = _attrs_class("Limits", "limits", "A call, or an item of a batch, that passes one gets `OverLimitError`.")
 JpegAttrs = _attrs_class("JpegAttrs", "jpeg", "TensorFlow's DecodeAndCropJpeg attributes, and croplet's own.")
-GlimpseAttrs = _attrs_class("GlimpseAttrs", "glimpse", "TensorFlow's ExtractGlimpse attributes, and a seed.")
+GlimpseAttrs = _attrs_class("GlimpseAttrs", "glimpse", "TensorFlow's ExtractGlimpse attributes, and croplet's own.")
 ResizeAttrs = _attrs_class("ResizeAttrs", "resize", "Channel c holds `(pixel * scale - mean[c]) / stddev[c]`.")
 RandomWindowAttrs = _attrs_class("RandomWindowAttrs", "random_window", "The ranges of a window's area and aspect.")
 TileFields = _attrs_class("TileFields", "tile", "What `TileAttrs` holds.")

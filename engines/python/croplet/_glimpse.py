@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from . import _native
-from ._arrays import FLOAT32, Array, Contents, Pixels, Tensor, as_images, one_each, packed
+from ._arrays import FLOAT32, UINT8, Array, Contents, Pixels, Tensor, as_array, is_bfloat16, one_each, packed
 from ._attrs import GlimpseAttrs, JpegAttrs, Limits
-from ._errors import copy_to_raise
+from ._errors import Error, InvalidArgumentError, copy_to_raise
 from ._jpeg import Outcome, source_of
 
 if TYPE_CHECKING:
@@ -18,14 +22,47 @@ if TYPE_CHECKING:
     from ._native import AttrsSources, GlimpseRequest
 
 
+# The types that are read as they are, with their numbers in croplet_dtype. bfloat16 is one too.
+_DTYPE_NUMBERS: dict[np.dtype[Any], int] = {FLOAT32: 0, UINT8: 1, np.dtype(np.float16): 2}
+_BFLOAT16_NUMBER = 3
+
+
 def _request(input: Tensor, size: Tensor, offsets: Tensor, out: Tensor | None) -> GlimpseRequest:
-    images = as_images(input)
-    return images, size, packed(offsets, FLOAT32), out, images.dtype
+    images = as_array(input)
+    number = _DTYPE_NUMBERS.get(images.dtype)
+    if number is None and is_bfloat16(images.dtype):
+        number = _BFLOAT16_NUMBER
+    elif number is None:
+        images, number = packed(images, FLOAT32), _DTYPE_NUMBERS[FLOAT32]
+    if not images.flags.aligned:
+        images = images.copy()
+    return images, size, packed(offsets, FLOAT32), out, images.dtype, number
 
 
-def _extract(v2: bool, request: GlimpseRequest, attrs: AttrsSources, threads: int, limits: Limits | None) -> Array:
+def _question_layout(input: Tensor, images: Array, glimpses: Array, attrs: AttrsSources) -> Error | None:
+    """Catches NCHW images taken for NHWC. They seem to have 1 or 3 rows, fewer than a glimpse, and many channels.
+
+    TensorFlow accepts that shape, so only a PyTorch tensor gets an error. Any other input gets a warning.
+    """
+    _, height, width, channels = images.shape
+    if height not in (1, 3) or min(width, channels) <= 4 or glimpses.shape[-3] <= height:
+        return None
+    for source in attrs:
+        if source.get("layout") if isinstance(source, dict) else getattr(source, "layout", "NHWC") != "NHWC":
+            return None
+    message = f'the input {list(images.shape)} looks like NCHW: pass layout="NCHW", or layout="NHWC" if it is not'
+    torch = sys.modules.get("torch")
+    if torch and isinstance(input, torch.Tensor):
+        return InvalidArgumentError(message)
+    warnings.warn(message, stacklevel=4)
+    return None
+
+
+def _extract(
+    v2: bool, input: Tensor, request: GlimpseRequest, attrs: AttrsSources, threads: int, limits: Limits | None
+) -> Array:
     (glimpses,), (error,) = _native.extract_glimpses(v2, (request,), attrs, threads, limits)
-    if error:
+    if error := error or _question_layout(input, request[0], glimpses, attrs):
         raise copy_to_raise(error)
     return glimpses
 
@@ -42,8 +79,13 @@ def _extract_each(
 ) -> list[Outcome[Array]]:
     count = len(inputs)
     arguments = one_each(sizes, "sizes", count), one_each(offsets, "offsets", count), one_each(out, "out", count)
-    glimpses, errors = _native.extract_glimpses(v2, tuple(map(_request, inputs, *arguments)), attrs, threads, limits)
-    return [Outcome(None if error else image, error) for image, error in zip(glimpses, errors, strict=True)]
+    requests = tuple(map(_request, inputs, *arguments))
+    glimpses, errors = _native.extract_glimpses(v2, requests, attrs, threads, limits)
+    outcomes = []
+    for input, request, image, error in zip(inputs, requests, glimpses, errors, strict=True):
+        mistake = error or _question_layout(input, request[0], image, attrs)
+        outcomes.append(Outcome(None if mistake else image, mistake))
+    return outcomes
 
 
 def extract_glimpse(
@@ -62,12 +104,15 @@ def extract_glimpse(
 ) -> Array:
     """TensorFlow's ExtractGlimpse, the op of tf.compat.v1.image.extract_glimpse.
 
-    `input` is float32 or uint8 [batch, height, width, channels], `size` is (height, width), and `offsets` has the
-    (y, x) of each glimpse's centre. An attribute that is None comes from `attrs`, or else has the default that
-    `GlimpseAttrs` shows. `name` is ignored.
+    `input` is [batch, height, width, channels], or [batch, channels, height, width] with `layout="NCHW"`. It is read in
+    place if it is float32, float16, bfloat16 or uint8, whatever its strides. `size` is (height, width), and `offsets`
+    has the (y, x) of each glimpse's centre, as [batch, 2] or [batch, k, 2]. The result has the axes of `offsets` but
+    the last, then one of `scales` if that is set, and then an image's three.
+
+    An attribute that is None comes from `attrs`, or else has the default that `GlimpseAttrs` shows. `name` is ignored.
     """
     named = {"centered": centered, "normalized": normalized}
-    return _extract(False, _request(input, size, offsets, out), (attrs, named, options), threads, limits)
+    return _extract(False, input, _request(input, size, offsets, out), (attrs, named, options), threads, limits)
 
 
 def extract_glimpse_batch(
@@ -129,7 +174,7 @@ def extract_glimpse_v2(
     As `extract_glimpse`, but an offset places the top left corner unless it is both centred and normalized.
     """
     named = {"centered": centered, "normalized": normalized, "noise": noise}
-    return _extract(True, _request(input, size, offsets, out), (attrs, named, options), threads, limits)
+    return _extract(True, input, _request(input, size, offsets, out), (attrs, named, options), threads, limits)
 
 
 def extract_glimpse_v2_batch(

@@ -12,8 +12,8 @@ from ._errors import Error
 AttrsSources: TypeAlias = tuple[object, ...]
 # (bytes or handle, window, out).
 CropRequest: TypeAlias = tuple[object, Tensor, Tensor]
-# (packed input, size, packed float32 offsets, out, the input's dtype)
-GlimpseRequest: TypeAlias = tuple[Array, Tensor, Array, Tensor, np.dtype[Any]]
+# (aligned input, size, packed float32 offsets, out, the input's dtype, and that as a croplet_dtype)
+GlimpseRequest: TypeAlias = tuple[Array, Tensor, Array, Tensor, np.dtype[Any], int]
 # (bytes or handle, window, flip)
 ResizeRequest: TypeAlias = tuple[Contents, Tensor, object]
 # (local_size, alpha, beta, k, norm_region, engine)

@@ -220,5 +220,9 @@ def test_every_row_of_the_jpeg_table_is_read(name, value):
 def test_every_row_of_the_glimpse_table_is_read(name, value):
     inputs = {"input": np.float32(samples.picture(12, 16)[None]), "size": [9, 9], "offsets": [[0.9, 0.9]]}
     attributes = {"noise": "", "seed": 5, name: value}
+    if name in ("layout", "scales"):
+        with pytest.raises(tf.errors.InvalidArgumentError, match="takes neither layout nor scales"):
+            run_with_attributes(tf.raw_ops.ExtractGlimpseV2, inputs, **attributes)
+        return
     expected = croplet.extract_glimpse_v2(**inputs, **attributes)
     assert_array_equal(run_with_attributes(tf.raw_ops.ExtractGlimpseV2, inputs, **attributes), expected)

@@ -65,11 +65,13 @@ static croplet_status extract_glimpse(croplet_fn_call *call, glimpse_kernel *ker
                 croplet_fn_shape_text(offsets).text);
 
   const int32_t *size = croplet_fn_input(call, 1)->data;
-  croplet_glimpse_request request = {size[0], size[1], offsets->data, offsets->shape[0]};
+  croplet_glimpse_request request = {size[0], size[1], offsets->data, offsets->shape[0], 0};
   croplet_glimpse_item item;
-  croplet_tf_tensor shaped = {.rank = 4};
+  croplet_glimpse_shape shape;
   CROPLET_TRY(croplet_plan_glimpse(call->ctx, images->data, images->size_bytes, CROPLET_FLOAT32, images->shape, request,
-                                   &item, shaped.shape));
+                                   &call->step->attrs.glimpse, &item, &shape));
+  croplet_tf_tensor shaped = {.rank = (int32_t)shape.rank};
+  memcpy(shaped.shape, shape.extents, shape.rank * sizeof *shape.extents);
   CROPLET_TRY(croplet_fn_new_output(call, &shaped, &item.output.pixels));
   return kernel(call->ctx, &item.input, &request, &call->step->attrs.glimpse, &item.output);
 }

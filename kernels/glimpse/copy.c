@@ -1,0 +1,70 @@
+// Copies pixels between rasters of any strides.
+#include "simd/copy.h"
+#include "glimpse/glimpse.h"
+#include "simd/triples.h"
+
+// The arguments of croplet_copy_pixels, as values that stores cannot alias.
+typedef struct {
+  croplet_raster target, source;
+  uint8_t *to;
+  const uint8_t *from;
+  size_t height, width;
+} job;
+
+CROPLET_INLINE void copy_rows(const job *self, ptrdiff_t channel, size_t bytes) {
+  uint8_t *to = self->to + channel * self->target.channel_stride;
+  const uint8_t *from = self->from + channel * self->source.channel_stride;
+  for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++)
+    vec_copy(to + y * self->target.row_stride, from + y * self->source.row_stride, bytes);
+}
+
+CROPLET_INLINE void copy_elements(const job *self, size_t size) {
+  for (size_t y = 0; y < self->height; y++) {
+    for (ptrdiff_t channel = 0; channel < (ptrdiff_t)self->target.channels; channel++) {
+      uint8_t *to = self->to + channel * self->target.channel_stride;
+      const uint8_t *from = self->from + channel * self->source.channel_stride;
+      _Pragma("GCC unroll 4") for (size_t x = 0; x < self->width; x++)
+          memcpy(to + croplet_pixel_place(&self->target, y, x), from + croplet_pixel_place(&self->source, y, x), size);
+    }
+  }
+}
+
+// One side is planar and the other interleaved, with three channels.
+CROPLET_INLINE void regroup_triples(const job *self, size_t size, bool to_planes) {
+  const ptrdiff_t plane = to_planes ? self->target.channel_stride : self->source.channel_stride;
+  for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++)
+    vec_regroup_triples(self->to + y * self->target.row_stride, self->from + y * self->source.row_stride, plane,
+                        self->width * size, size, to_planes);
+}
+
+CROPLET_INLINE void rearrange(const job *self, size_t size) {
+  const croplet_raster *target = &self->target, *source = &self->source;
+  bool triples = target->channels == 3 && vec_can_regroup(self->width * size);
+  if (triples && croplet_is_planar(target) && croplet_is_interleaved(source))
+    regroup_triples(self, size, true);
+  else if (triples && croplet_is_interleaved(target) && croplet_is_planar(source))
+    regroup_triples(self, size, false);
+  else
+    copy_elements(self, size);
+}
+
+void CROPLET_THIS_ISA(croplet_copy_pixels)(const croplet_raster *target, uint8_t *to, const croplet_raster *source,
+                                           const uint8_t *from, size_t height, size_t width) {
+  if (width == target->width && width == source->width && croplet_rows_join(target) && croplet_rows_join(source)) {
+    width *= height;
+    height = 1;
+  }
+  const job self = {*target, *source, to, from, height, width};
+  size_t size = target->element_size;
+  if (croplet_is_interleaved(target) && croplet_is_interleaved(source))
+    copy_rows(&self, 0, width * target->channels * size);
+  else if (croplet_is_planar(target) && croplet_is_planar(source))
+    for (ptrdiff_t channel = 0; channel < (ptrdiff_t)self.target.channels; channel++)
+      copy_rows(&self, channel, width * size);
+  else if (size == 1)
+    rearrange(&self, 1);
+  else if (size == 2)
+    rearrange(&self, 2);
+  else
+    rearrange(&self, 4);
+}
