@@ -58,8 +58,11 @@ static croplet_status check_normalisation(const croplet_resize_attrs *attrs, cha
     if (!isfinite(attrs->scale / stddev) || !isfinite(mean / stddev))
       return croplet_refuse_attrs(message, "scale %g and mean[%d] %g must be finite when divided by stddev[%d] %g",
                                   (double)attrs->scale, c, (double)mean, c, (double)stddev);
+    if (attrs->scaling == CROPLET_SCALING_FOLD && !(isfinite(mean / attrs->scale) && isnormal(stddev / attrs->scale)))
+      return croplet_refuse_attrs(message, "scaling \"fold\" cannot divide mean[%d] %g and stddev[%d] %g by scale %g",
+                                  c, (double)mean, c, (double)stddev, (double)attrs->scale);
     if (attrs->dtype == CROPLET_UINT8 && (mean != 0 || stddev != attrs->scale))
-      return croplet_refuse_attrs(message, "scale, mean and stddev need a dtype other than uint8, such as float32");
+      return croplet_refuse_attrs(message, "scale, mean and stddev need a dtype such as float32, not uint8");
   }
   if (attrs->dtype != CROPLET_INT8 && (attrs->int8_scale != 1 || attrs->int8_zero_point))
     return croplet_refuse_attrs(message, "int8_scale and int8_zero_point need dtype int8");

@@ -1,4 +1,4 @@
-croplet_sources(BASELINE api.c coefficients.c decode.c fault.c opened.c plan.c regions.c scans.c source.c)
+croplet_sources(BASELINE api.c coefficients.c decode.c fault.c opened.c plan.c regions.c rows.c scans.c source.c)
 add_subdirectory(libjpeg)
 add_subdirectory(parse)
 add_subdirectory(pixels)

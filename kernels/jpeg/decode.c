@@ -40,8 +40,8 @@ croplet_method_fn *croplet_method_function(croplet_jpeg_method method) {
   return method == CROPLET_METHOD_PROGRESSIVE ? croplet_decode_progressive : croplet_decode_arithmetic;
 }
 
-static croplet_status check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
-                                   const croplet_image *image) {
+croplet_status croplet_check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
+                                    const croplet_image *image) {
   if (attrs->try_recover_truncated) return CROPLET_OK;
   if (faults->damage && !attrs->tolerate_damage)
     return croplet_fail(
@@ -82,7 +82,7 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
   size_t stride = croplet_row_stride(image);
   if (image->exact_rows == image->height) return croplet_render(ctx, &plan, &coefficients, rows, image->pixels, stride);
 
-  CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
+  CROPLET_TRY(croplet_check_faults(ctx, &faults, attrs, image));
   croplet_range exact = {rows.first, rows.first + image->exact_rows}, rest = {exact.end, rows.end};
   CROPLET_TRY(croplet_render(ctx, &plan, &coefficients, exact, image->pixels, stride));
   bool fills_in = attrs->try_recover_truncated || !faults.cut;
@@ -92,7 +92,7 @@ croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_he
     CROPLET_TRY(croplet_make_best_effort(ctx, header, &plan, &coefficients, &seen));
     // croplet's own methods stop at the first damage, so only the best effort can have seen a cut after it.
     faults.cut |= seen.cut;
-    CROPLET_TRY(check_faults(ctx, &faults, attrs, image));
+    CROPLET_TRY(croplet_check_faults(ctx, &faults, attrs, image));
     fills_in = attrs->try_recover_truncated || !faults.cut;
   }
   if (fills_in) return croplet_render(ctx, &plan, &coefficients, rest, image->pixels, stride);

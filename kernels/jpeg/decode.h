@@ -20,6 +20,10 @@ CROPLET_INLINE size_t croplet_row_stride(const croplet_image *image) {
 croplet_jpeg_method croplet_choose_method(const croplet_jpeg_header *header);
 croplet_method_fn *croplet_method_function(croplet_jpeg_method method);
 
+// Fails unless the attrs accept the faults, which left the image's `exact_rows` of its `height`.
+croplet_status croplet_check_faults(croplet_context *ctx, const croplet_faults *faults, const croplet_jpeg_attrs *attrs,
+                                    const croplet_image *image);
+
 croplet_status croplet_decode_window(croplet_context *ctx, const croplet_jpeg_header *header, croplet_window window,
                                      const croplet_jpeg_attrs *attrs, croplet_image *image);
 

@@ -27,9 +27,7 @@ int croplet_count_exact_rows(const croplet_faults *faults, const croplet_plan *p
   for (int c = 0; c < plan->plane_count; c++) {
     if (!faults->spoiled_rows[c]) continue;
     const croplet_plane *plane = &plan->planes[c];
-    int sound_samples = (plane->blocks.rows.end - faults->spoiled_rows[c]) * plane->block_size;
-    // With smooth upsampling, the last pixel of a sample also takes from the next sample, which is spoiled.
-    int sound_pixels = sound_samples * plane->vertical.expansion - plane->vertical.smooth;
+    int sound_pixels = croplet_rows_above_block_row(plane, plane->blocks.rows.end - faults->spoiled_rows[c]);
     rows.end = CROPLET_MAX(rows.first, CROPLET_MIN(rows.end, sound_pixels));
   }
   croplet_turn turn = croplet_turn_for(plan->orientation);

@@ -67,19 +67,23 @@ void croplet_close_jpeg(croplet_opened_jpeg *opened) {
 
 size_t croplet_opened_jpeg_memory(const croplet_opened_jpeg *opened) { return opened ? opened->memory_bytes : 0; }
 
+croplet_status croplet_recall_blocks(croplet_context *ctx, const croplet_opened_jpeg *opened, const croplet_plan *plan,
+                                     croplet_coefficients *coefficients) {
+  croplet_record_method(ctx, CROPLET_METHOD_OPENED);
+  if (opened->keeps == CROPLET_KEEPS_MAP)
+    return croplet_read_block_map(ctx, &opened->header, &opened->map, plan, coefficients);
+  *coefficients = opened->coefficients;
+  return coefficients->form == CROPLET_BLOCKS_LOCATED ? croplet_look_up_component_tables(ctx, coefficients)
+                                                      : CROPLET_OK;
+}
+
 croplet_status croplet_crop_opened(croplet_context *ctx, const croplet_opened_jpeg *opened, croplet_window window,
                                    const croplet_jpeg_attrs *attrs, croplet_image *image) {
   if (opened->keeps == CROPLET_KEEPS_NOTHING) return croplet_decode_window(ctx, &opened->header, window, attrs, image);
   croplet_plan plan;
   CROPLET_TRY(croplet_prepare_window(ctx, &opened->header, window, attrs, image, &plan));
-  croplet_record_method(ctx, CROPLET_METHOD_OPENED);
   image->exact_rows = image->height;
   croplet_coefficients coefficients;
-  if (opened->keeps == CROPLET_KEEPS_MAP) {
-    CROPLET_TRY(croplet_read_block_map(ctx, &opened->header, &opened->map, &plan, &coefficients));
-  } else {
-    coefficients = opened->coefficients;
-    if (coefficients.form == CROPLET_BLOCKS_LOCATED) CROPLET_TRY(croplet_look_up_component_tables(ctx, &coefficients));
-  }
+  CROPLET_TRY(croplet_recall_blocks(ctx, opened, &plan, &coefficients));
   return croplet_render(ctx, &plan, &coefficients, plan.window.rows, image->pixels, croplet_row_stride(image));
 }

@@ -23,4 +23,8 @@ croplet_status croplet_open(croplet_context *ctx, const croplet_jpeg_header *hea
 croplet_status croplet_crop_opened(croplet_context *ctx, const croplet_opened_jpeg *opened, croplet_window window,
                                    const croplet_jpeg_attrs *attrs, croplet_image *image);
 
+// Gives the plan's blocks from what the file keeps, which must be something.
+croplet_status croplet_recall_blocks(croplet_context *ctx, const croplet_opened_jpeg *opened, const croplet_plan *plan,
+                                     croplet_coefficients *coefficients);
+
 #endif

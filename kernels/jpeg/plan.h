@@ -61,6 +61,12 @@ croplet_plan croplet_plan_all_blocks(const croplet_frame *frame);
 
 croplet_range croplet_samples_for(croplet_axis axis, croplet_range pixels);
 
+// How many rows of pixels depend only on the block rows above this one. With smooth upsampling, the last pixel of a
+// sample also takes from the next sample.
+CROPLET_INLINE int croplet_rows_above_block_row(const croplet_plane *plane, int block_row) {
+  return block_row * plane->block_size * plane->vertical.expansion - plane->vertical.smooth;
+}
+
 // The MCUs that the plan would need of a scan with every component.
 croplet_rect croplet_needed_frame_mcus(const croplet_plan *plan, const croplet_frame *frame);
 

@@ -1,4 +1,4 @@
-// All that other ops need of the decoder: a source, its shape, the rows of a window, and what a window costs. None of
+// What other ops need of the decoder, with rows.h: a source, its shape, a crop, and what a window costs. None of
 // these begins or ends a call, and all take attrs that have been loaded.
 #ifndef CROPLET_JPEG_SOURCE_H
 #define CROPLET_JPEG_SOURCE_H

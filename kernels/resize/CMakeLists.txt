@@ -1,4 +1,5 @@
 croplet_sources(
-  BASELINE across_floats.c decode_crop_resize.c filter.c resample.c resize.c windows.c
-           exact/images.c exact/plan.c exact/stream.c
-  PER_ISA across_bytes.c down.c exact/across.c exact/down.c exact/pairing.c exact/store.c exact/weights.c)
+  BASELINE checks.c fit.c from_jpeg.c from_memory.c job.c resampler.c stream.c windows.c
+           exact/passes.c floats/across_floats.c floats/filter.c floats/passes.c
+  PER_ISA canvas.c exact/across.c exact/down.c exact/pairing.c exact/store.c exact/weights.c
+          floats/across_bytes.c floats/down.c)

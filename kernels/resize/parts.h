@@ -19,9 +19,12 @@ static inline void *croplet_take_part(croplet_parts *from, uint64_t count, uint6
   return part;
 }
 
-// Ends the first round and starts the second. On failure the cause is in ctx->status.
-static inline bool croplet_reserve_parts(croplet_context *ctx, croplet_scratch_slot slot, croplet_parts *sized) {
-  *sized = (croplet_parts){.memory = croplet_scratch(ctx, slot, (size_t)CROPLET_MIN(sized->used, SIZE_MAX))};
+// Ends the first round and starts the second. The slot's first `kept_bytes` survive. On failure the cause is in
+// ctx->status.
+static inline bool croplet_reserve_parts(croplet_context *ctx, croplet_scratch_slot slot, croplet_parts *sized,
+                                         size_t kept_bytes) {
+  const size_t bytes = (size_t)CROPLET_MIN(sized->used, SIZE_MAX);
+  *sized = (croplet_parts){.memory = croplet_scratch_extend(ctx, slot, bytes, kept_bytes)};
   return sized->memory != NULL;
 }
 

@@ -262,7 +262,7 @@ Test(match, a_call_over_the_memory_limit_builds_no_table) {
       croplet_context_set_limits(fresh, limits);
       status = croplet_resize(fresh, packed_bytes(from, 1, 3, 3, 1), &attrs,
                               (croplet_resize_output){to, sizeof to, .height = 1, .width = sizeof to});
-      if ((status == CROPLET_OK) != (fresh->scratch[CROPLET_SCRATCH_OP_TABLES].memory != NULL))
+      if ((status == CROPLET_OK) != (fresh->scratch[CROPLET_SCRATCH_OP_TABLES].capacity > sizeof to))
         cr_assert_fail("match %d, %d bytes: %s", match, (int)bytes, croplet_status_name(status));
       croplet_context_destroy(fresh);
     }

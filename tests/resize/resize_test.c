@@ -198,11 +198,11 @@ Test(resize, bad_tensors_are_refused) {
       {{from, 1, 4, 0, 3, CROPLET_UINT8, sizeof from}, output, "4, 0 and 3"},
       {{from, 1, 4, 4, 3, CROPLET_FLOAT16, sizeof from}, output, "input's dtype"},
       {{from, SIZE_MAX / 8, 4, 4, 3, CROPLET_UINT8, sizeof from}, output, "overflows"},
-      {input, {NULL, sizeof to, 4, 4}, "output is null"},
-      {input, {to, sizeof to - 1, 4, 4}, "output has 191 bytes, but needs 192"},
-      {input, {to, sizeof to, -4, 4}, "-4, 4 and 3"},
-      {input, {(char *)to + 1, 100, 2, 2}, "aligned"},
-      {input, {from + 47, 12, 1, 1}, "overlap"},
+      {input, {NULL, sizeof to, .height = 4, .width = 4}, "output is null"},
+      {input, {to, sizeof to - 1, .height = 4, .width = 4}, "output has 191 bytes, but needs 192"},
+      {input, {to, sizeof to, .height = -4, .width = 4}, "-4, 4 and 3"},
+      {input, {(char *)to + 1, 100, .height = 2, .width = 2}, "aligned"},
+      {input, {from + 47, 12, .height = 1, .width = 1}, "overlap"},
   };
   for (size_t i = 0; i < CROPLET_COUNT(cases); i++)
     expect_refusal(croplet_resize(ctx, cases[i].input, NULL, cases[i].output), CROPLET_INVALID_ARGUMENT,

@@ -1,3 +1,3 @@
 croplet_sources(
-  BASELINE pixels.c turn.c
+  BASELINE pixels.c renderer.c turn.c
   PER_ISA blocks.c color.c idct.c upsample.c)

@@ -1,4 +1,4 @@
-// The pixel stage: blocks -> idct -> upsample -> color -> turn, in strips that stay in cache.
+// The pixel stage into memory: renderers for shares of the rows, and then the turn.
 #ifndef CROPLET_JPEG_PIXELS_H
 #define CROPLET_JPEG_PIXELS_H
 

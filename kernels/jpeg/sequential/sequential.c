@@ -17,6 +17,7 @@ typedef struct {
   const uint8_t *data_end;  // where the scan is known or expected to end
   croplet_intervals *intervals;
   croplet_window_index *index;
+  croplet_listener *listener;  // or NULL
   piece_buffer *buffer;
   size_t capacity;
   size_t position;  // of the piece in the scan's unstuffed data, when every interval is read
@@ -147,6 +148,13 @@ static void count_unread_bytes(reader *self) {
                                                                                self->buffer->bytes, self->capacity);
 }
 
+static croplet_status tell_listener(const reader *self) {
+  int first_needed;
+  CROPLET_TRY(self->listener->hear(self->listener, self->index->end_of_whole_rows, &first_needed));
+  croplet_drop_window_bits(self->index, first_needed);
+  return CROPLET_OK;
+}
+
 static croplet_status read_pieces(croplet_context *ctx, reader *self) {
   size_t data_bytes = (size_t)(self->data_end - self->header->scan.data);
   int usable = croplet_usable_threads(ctx), threads = CROPLET_MIN(usable, CROPLET_MAX_LOCATING_THREADS);
@@ -168,35 +176,48 @@ static croplet_status read_pieces(croplet_context *ctx, reader *self) {
     for (int stretch = 0; stretch < piece->stretch_count && !self->fault; stretch++)
       CROPLET_TRY(index_stretch(self, stretch));
     if (!self->unfinished && !self->fault) count_unread_bytes(self);
+    if (self->listener && !self->fault) CROPLET_TRY(tell_listener(self));
   }
+  return CROPLET_OK;
+}
+
+static croplet_status read_scan(reader self, const croplet_plan *plan, croplet_faults *faults) {
+  self.header = self.intervals->header;
+  CROPLET_TRY(read_pieces(self.index->ctx, &self));
+  if (self.fault) croplet_spoil_scan(faults, plan, self.index->scan, self.fault_mcu, self.fault);
   return CROPLET_OK;
 }
 
 croplet_status croplet_locate_scan(croplet_window_index *index, croplet_intervals *intervals, const uint8_t *data_end,
                                    const croplet_plan *plan, croplet_faults *faults) {
-  reader self = {.header = intervals->header, .data_end = data_end, .intervals = intervals, .index = index};
-  CROPLET_TRY(read_pieces(index->ctx, &self));
-  if (self.fault) croplet_spoil_scan(faults, plan, index->scan, self.fault_mcu, self.fault);
-  return CROPLET_OK;
+  return read_scan((reader){.data_end = data_end, .intervals = intervals, .index = index}, plan, faults);
 }
 
 static croplet_status locate(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,
-                             croplet_coefficients *coefficients, croplet_faults *faults, bool positions_only) {
+                             croplet_coefficients *coefficients, croplet_faults *faults, croplet_listener *listener,
+                             bool positions_only) {
   if (!croplet_allocate_window_index(ctx, &header->frame, plan, coefficients, 0)) return ctx->status;
   croplet_window_index index;
   CROPLET_TRY(croplet_start_window_index(&index, ctx, header, plan, coefficients));
   index.positions_only = positions_only;
   croplet_intervals intervals = croplet_start_intervals(header, ctx->isa, index.mcus);
-  return croplet_locate_scan(&index, &intervals, header->end, plan, faults);
+  return read_scan((reader){.data_end = header->end, .intervals = &intervals, .index = &index, .listener = listener},
+                   plan, faults);
 }
 
 croplet_status croplet_locate_blocks(croplet_context *ctx, const croplet_jpeg_header *header, const croplet_plan *plan,
                                      croplet_coefficients *coefficients, croplet_faults *faults) {
-  return locate(ctx, header, plan, coefficients, faults, false);
+  return locate(ctx, header, plan, coefficients, faults, NULL, false);
+}
+
+croplet_status croplet_locate_for_listener(croplet_context *ctx, const croplet_jpeg_header *header,
+                                           const croplet_plan *plan, croplet_coefficients *coefficients,
+                                           croplet_faults *faults, croplet_listener *listener) {
+  return locate(ctx, header, plan, coefficients, faults, listener, false);
 }
 
 croplet_status croplet_locate_positions(croplet_context *ctx, const croplet_jpeg_header *header,
                                         const croplet_plan *plan, croplet_coefficients *coefficients,
                                         croplet_faults *faults) {
-  return locate(ctx, header, plan, coefficients, faults, true);
+  return locate(ctx, header, plan, coefficients, faults, NULL, true);
 }

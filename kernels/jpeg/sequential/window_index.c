@@ -46,6 +46,7 @@ croplet_status croplet_start_window_index(croplet_window_index *index, croplet_c
                                   .plane_count = plan->plane_count,
                                   .coefficients = coefficients};
   if (!index->tables) return ctx->status;
+  index->end_of_whole_rows = index->end_of_begun_rows = index->mcus.rows.first;
   for (int p = 0; p < scan->part_count; p++) {
     const croplet_scan_part *part = &scan->parts[p];
     if (part->component >= plan->plane_count) continue;
@@ -67,6 +68,19 @@ uint8_t *croplet_extend_window_bits(croplet_window_index *index, size_t size) {
   index->coefficients->bits = bits;
   index->bytes_kept += size;
   return bits + kept;
+}
+
+void croplet_drop_window_bits(croplet_window_index *index, int first) {
+  const int top = index->mcus.rows.first;
+  const croplet_range kept = {CROPLET_MIN(first, index->end_of_whole_rows) - top, index->end_of_begun_rows - top};
+  croplet_component_blocks *components = index->coefficients->components;
+  const size_t dropped = croplet_length(kept) ? components->row_origins[kept.first] : index->bytes_kept;
+  if (!dropped) return;
+  uint8_t *bits = index->ctx->scratch[CROPLET_SCRATCH_WINDOW_BITS].memory;
+  index->bytes_kept -= dropped;
+  memmove(bits, bits + dropped, index->bytes_kept + CROPLET_BLOCK_OVERREAD);
+  for (int c = 0; c < index->plane_count; c++)
+    for (int row = kept.first; row < kept.end; row++) components[c].row_origins[row] -= (uint32_t)dropped;
 }
 
 // Narrows a run of MCUs to one part's blocks. False if the plan does not use that component.
@@ -138,6 +152,8 @@ static croplet_status keep_mcus(croplet_window_index *self, croplet_block_run ru
     memcpy(copy, run.bytes + first_byte, size);
   }
   record_mcus(self, run, row, column, place);
+  self->end_of_begun_rows = row + 1;
+  self->end_of_whole_rows = row + (column + (int)run.mcus == self->mcus.columns.end);
   return CROPLET_OK;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   // If set, no bits are copied, and rows' origins count from the start of the scan's unstuffed data.
   bool positions_only;
   size_t bytes_kept;
+  int end_of_whole_rows, end_of_begun_rows;  // of the MCU rows that have been indexed so far
 
   uint16_t dc[CROPLET_MAX_COMPONENTS];  // each part's predictor, which the caller clears at each restart
 } croplet_window_index;
@@ -38,5 +39,8 @@ croplet_status croplet_index_mcus(croplet_window_index *index, croplet_range mcu
 
 // Room for `size` more bytes of the window's bits, and what decoding reads after them. NULL on failure.
 uint8_t *croplet_extend_window_bits(croplet_window_index *index, size_t size);
+
+// Lets go of the bits of the MCU rows above `first`, as far as those rows are whole, to make room for more.
+void croplet_drop_window_bits(croplet_window_index *index, int first);
 
 #endif

@@ -15,16 +15,7 @@ static void arrange(croplet_exact_across *self) {
   const croplet_weights weights = self->weights;
   const size_t length = (size_t)weights.axis.length, width = croplet_padded_width(self);
   const size_t of_pixel = (size_t)weights.pairs * croplet_words_of_pair(weights.sums);
-  for (size_t left = 0, right = length - 1; self->flip && left < right; left++, right--) {
-    const croplet_taps taps = weights.taps[left];
-    weights.taps[left] = weights.taps[right];
-    weights.taps[right] = taps;
-    for (size_t k = 0; k < of_pixel; k++) {
-      const uint32_t word = weights.words[left * of_pixel + k];
-      weights.words[left * of_pixel + k] = weights.words[right * of_pixel + k];
-      weights.words[right * of_pixel + k] = word;
-    }
-  }
+  if (self->flip) croplet_reverse_pixels(weights.taps, weights.words, length, of_pixel);
   for (size_t i = length; i < width; i++) weights.taps[i] = weights.taps[length - 1];
   memset(weights.words + length * of_pixel, 0, (width - length) * of_pixel * sizeof *weights.words);
 }

@@ -19,12 +19,6 @@ CROPLET_INLINE size_t croplet_padded_width(const croplet_exact_across *across) {
   return CROPLET_ROUND_UP((size_t)across->weights.axis.length, CROPLET_EXACT_BUNDLE);
 }
 
-// Source rows start at the first pixel that the weights reach, and nothing is read past the last.
-typedef struct {
-  const uint8_t *const *rows;
-  size_t plane_bytes;  // from one channel of a row to the next, if they are planes
-} croplet_source_rows;
-
 typedef struct {
   int32_t stack_rows;
   // Sets the last two fields from the sizes of the weights, and returns the bytes of workspace that `filter` needs.

@@ -1,6 +1,6 @@
 #include "resize/exact/store.h"
 
-#include "simd/convert.h"
+#include "resize/encode.h"
 #include "simd/float.h"
 
 // A batch of outputs is seldom in cache, and rows are stored in bursts too short for the hardware to get ahead of.
@@ -33,59 +33,55 @@ static __attribute__((noinline)) void interleave(const croplet_row_format *forma
 }
 
 // `phase` is the vector's place in the pattern.
-CROPLET_INLINE void store_vector(croplet_dtype dtype, bool normalises, const croplet_row_format *format, run samples,
+CROPLET_INLINE void store_vector(croplet_dtype dtype, bool normalises, const croplet_encoding *encoding, run samples,
                                  size_t place, size_t phase, uint8_t *to) {
   croplet_prefetch(to, PREFETCH_BYTES);
   vf32 values = vec_floats_from_bytes(samples.levels + place);
   if (normalises) {
     const vf32 means = vec_load_f32(samples.pattern->means + phase * VEC_F32);
     const vf32 stddevs = vec_load_f32(samples.pattern->stddevs + phase * VEC_F32);
-    values = (values * format->scale_high + values * format->scale_low - means) / stddevs;
+    values = croplet_normalize(encoding, values, means, stddevs);
   }
-  if (dtype == CROPLET_FLOAT32)
-    vec_store(to, (vu8)values);
-  else
-    vec_store_as_f16(to, values);
+  croplet_store_as(dtype, encoding, to, values);
 }
 
-CROPLET_INLINE void store_floats(croplet_dtype dtype, bool normalises, const croplet_row_format *format, run samples) {
-  const size_t sample_bytes = dtype == CROPLET_FLOAT32 ? 4 : 2;
+CROPLET_INLINE void store_values(croplet_dtype dtype, bool normalises, const croplet_row_format *format, run samples) {
+  const size_t sample_bytes = croplet_element_bytes(dtype);
+  const croplet_encoding encoding = format->encoding;  // No store can alias this copy, so it stays in registers.
   size_t place = 0, phase = 0;
   while (place + 3 * VEC_F32 <= samples.count) {
     CROPLET_UNROLL
     for (size_t i = 0; i < 3; i++, place += VEC_F32)
-      store_vector(dtype, normalises, format, samples, place, i, samples.output + place * sample_bytes);
+      store_vector(dtype, normalises, &encoding, samples, place, i, samples.output + place * sample_bytes);
   }
   for (; place + VEC_F32 <= samples.count; place += VEC_F32, phase++)
-    store_vector(dtype, normalises, format, samples, place, phase, samples.output + place * sample_bytes);
+    store_vector(dtype, normalises, &encoding, samples, place, phase, samples.output + place * sample_bytes);
   if (place == samples.count) return;
   uint8_t last[VEC_BYTES];
-  store_vector(dtype, normalises, format, samples, place, phase, last);
+  store_vector(dtype, normalises, &encoding, samples, place, phase, last);
   memcpy(samples.output + place * sample_bytes, last, (samples.count - place) * sample_bytes);
 }
 
-CROPLET_INLINE void store_run(const croplet_row_format *format, run samples) {
-  if (format->dtype == CROPLET_UINT8)
+CROPLET_INLINE void store_run(croplet_dtype dtype, const croplet_row_format *format, run samples) {
+  if (dtype == CROPLET_UINT8)
     memcpy(samples.output, samples.levels, samples.count);
-  else if (format->dtype == CROPLET_FLOAT32 && format->normalises)
-    store_floats(CROPLET_FLOAT32, true, format, samples);
-  else if (format->dtype == CROPLET_FLOAT32)
-    store_floats(CROPLET_FLOAT32, false, format, samples);
   else if (format->normalises)
-    store_floats(CROPLET_FLOAT16, true, format, samples);
+    store_values(dtype, true, format, samples);
   else
-    store_floats(CROPLET_FLOAT16, false, format, samples);
+    store_values(dtype, false, format, samples);
 }
 
 void CROPLET_THIS_ISA(croplet_exact_store)(const croplet_row_format *format, const uint8_t *levels, uint8_t *spare_row,
-                                           uint8_t *output, size_t plane_bytes) {
+                                           croplet_output_row output) {
   if (format->interleaves) {
     interleave(format, levels, spare_row);
     levels = spare_row;
   }
   const size_t runs = format->to_planes ? format->channels : 1;
   const size_t count = format->to_planes ? format->width : format->width * format->channels;
-  for (size_t i = 0; i < runs; i++)
-    store_run(format, (run){levels + i * format->padded_width, count, &format->patterns[CROPLET_MIN(i, 2)],
-                            output + i * plane_bytes});
+  for (size_t i = 0; i < runs; i++) {
+    const run samples = {levels + i * format->padded_width, count, &format->patterns[CROPLET_MIN(i, 2)],
+                         output.data + i * output.plane_bytes};
+    CROPLET_WITH_CONSTANT_DTYPE(format->encoding.dtype, store_run, format, samples);
+  }
 }

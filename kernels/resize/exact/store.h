@@ -2,10 +2,10 @@
 #ifndef CROPLET_RESIZE_EXACT_STORE_H
 #define CROPLET_RESIZE_EXACT_STORE_H
 
-#include <croplet/tensor.h>
-
 #include "core/common.h"
 #include "core/isa.h"
+#include "resize/axes.h"
+#include "resize/encoding.h"
 
 // After three vectors, a pattern of three channels repeats.
 enum { CROPLET_PATTERN_FLOATS = 3 * CROPLET_ALIGNMENT / sizeof(float) };
@@ -20,10 +20,8 @@ typedef struct {
   size_t padded_width;  // from one channel of the levels to the next
   bool to_planes;
   bool interleaves;  // The levels are planes, but the output is not.
-  croplet_dtype dtype;
-  // Level p becomes (p * scale - mean) / stddev, rounded to a float after each of the three operations.
-  bool normalises;
-  float scale_high, scale_low;  // The first has 16 significant bits, so that its product with a level is exact.
+  croplet_encoding encoding;
+  bool normalises;              // or else every level keeps its value
   croplet_pattern patterns[3];  // They differ only if there are three planes.
 } croplet_row_format;
 
@@ -31,9 +29,9 @@ CROPLET_INLINE uint64_t croplet_spare_row_bytes(const croplet_row_format *format
   return format->interleaves ? (uint64_t)format->width * format->channels : 0;
 }
 
-// May read up to a vector past the levels. `plane_bytes` is the distance between the output's planes, if it has them.
+// May read up to a vector past the levels.
 typedef void croplet_store_row(const croplet_row_format *format, const uint8_t *levels, uint8_t *spare_row,
-                               uint8_t *output, size_t plane_bytes);
+                               croplet_output_row output);
 CROPLET_PER_ISA(croplet_store_row, croplet_exact_store);
 
 #endif

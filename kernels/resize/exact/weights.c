@@ -142,8 +142,14 @@ static vf64 weigh_run(const croplet_weights *self, const spacing *space, int32_t
 // those that the placement leaves out count too.
 static int32_t pytorch_precision(const croplet_weights *self, const spacing *space, vf64 peaks) {
   const croplet_placed_axis axis = self->axis;
-  peaks = greater(peaks, weigh_run(self, space, 0, axis.first, NULL));
-  peaks = greater(peaks, weigh_run(self, space, axis.first + axis.length, axis.resize.output, NULL));
+  if (space->step < 1) {
+    // When enlarging, the first pixel has a weight of at least 1 and none reaches 2, so the rest cannot change the
+    // result. There may be vastly more of them than are placed.
+    peaks = greater(peaks, weigh_run(self, space, 0, 1, NULL));
+  } else {
+    peaks = greater(peaks, weigh_run(self, space, 0, axis.first, NULL));
+    peaks = greater(peaks, weigh_run(self, space, axis.first + axis.length, axis.resize.output, NULL));
+  }
   double greatest = 0;
   for (int i = 0; i < VEC_F64; i++) greatest = CROPLET_MAX(greatest, peaks[i]);
   int32_t precision = 0;

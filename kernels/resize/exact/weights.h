@@ -4,16 +4,10 @@
 
 #include "core/common.h"
 #include "core/isa.h"
-#include "resize/filter.h"
+#include "resize/axes.h"
 
 // Output pixels are dealt with in *bundles* of this many.
 enum { CROPLET_EXACT_BUNDLE = 16 };
-
-// One axis of a placement: of the `resize.output` pixels, only `length` are computed, from number `first` on.
-typedef struct {
-  croplet_resize_axis resize;
-  int32_t first, length;
-} croplet_placed_axis;
 
 // How a library turns weighted taps into a sample.
 typedef enum {

@@ -1,9 +1,9 @@
 // The horizontal pass: source rows become rows of floats of the output's width, with channels still interleaved.
-#ifndef CROPLET_RESIZE_ACROSS_H
-#define CROPLET_RESIZE_ACROSS_H
+#ifndef CROPLET_RESIZE_FLOATS_ACROSS_H
+#define CROPLET_RESIZE_FLOATS_ACROSS_H
 
 #include "core/isa.h"
-#include "resize/filter.h"
+#include "resize/floats/filter.h"
 
 enum {
   CROPLET_ACROSS_ROWS = 4,             // are filtered together, and share the cost of reading the tables
@@ -15,9 +15,8 @@ typedef struct {
   croplet_filter filter;
   int32_t channels;      // that are filtered, from the first
   int32_t pixel_stride;  // in samples
-  bool flip;
-  float unit;           // results come out multiplied by this, which is plus or minus a power of two
-  void *steps, *pairs;  // for a source of bytes: what croplet_plan_bytes made
+  float unit;            // results come out multiplied by this, which is plus or minus a power of two
+  void *steps, *pairs;   // for a source of bytes: what the kernel's `plan` made
 } croplet_across;
 
 typedef void croplet_filter_across(const croplet_across *across, const uint8_t *const sources[CROPLET_ACROSS_ROWS],

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/common.h"
-#include "resize/across.h"
+#include "resize/floats/across.h"
 
 typedef float quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
 

@@ -1,4 +1,4 @@
-#include "resize/filter.h"
+#include "resize/floats/filter.h"
 
 #include "core/common.h"
 
@@ -14,18 +14,19 @@ static bool widens(croplet_resize_axis axis, const croplet_resize_attrs *attrs) 
   return attrs->antialias && step_of(axis) > 1;
 }
 
-croplet_filter croplet_size_filter(croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
-  int32_t taps = widens(axis, attrs) ? round_up(2 * step_of(axis)) + 1 : 2;
-  return (croplet_filter){.length = axis.output, .max_taps = taps};
+croplet_filter croplet_size_filter(croplet_placed_axis axis, const croplet_resize_attrs *attrs) {
+  int32_t taps = widens(axis.resize, attrs) ? round_up(2 * step_of(axis.resize)) + 1 : 2;
+  return (croplet_filter){.length = axis.length, .max_taps = taps};
 }
 
 // Positions are computed in floats, as TensorFlow does: far into a large image, their rounding shows in the result.
-static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
+static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, int32_t start,
+                          const croplet_resize_attrs *attrs) {
   int32_t corners = attrs->align_corners && axis.output > 1, last = axis.stored - 1;
   float scale = (float)(axis.extent - corners) / (float)(axis.output - corners);
   float half = attrs->half_pixel_centers ? 0.5F : 0;
-  for (int32_t i = 0; i < axis.output; i++) {
-    float position = ((float)i + half) * scale - half;
+  for (int32_t i = 0; i < filter->length; i++) {
+    float position = ((float)(start + i) + half) * scale - half;
     if (axis.factor > 1) position = (position + (float)axis.offset + 0.5F) / (float)axis.factor - 0.5F;
     position = CROPLET_MAX(position, 0);
     int32_t first = CROPLET_MIN((int32_t)position, last);
@@ -37,10 +38,10 @@ static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, cons
 }
 
 // For floats: a triangle that reaches one output pixel each way, cut off at the edges and normalised.
-static void fill_triangles(croplet_filter *filter, croplet_resize_axis axis) {
+static void fill_triangles(croplet_filter *filter, croplet_resize_axis axis, int32_t start) {
   double step = step_of(axis);
-  for (int32_t i = 0; i < axis.output; i++) {
-    double center = (i + 0.5) * step - 0.5, total = 0;
+  for (int32_t i = 0; i < filter->length; i++) {
+    double center = (start + i + 0.5) * step - 0.5, total = 0;
     int32_t first = round_down(center - step) + 1, end = round_up(center + step);
     first = CROPLET_MAX(first, 0);
     int32_t count = CROPLET_MIN(end, axis.stored) - first;
@@ -52,20 +53,20 @@ static void fill_triangles(croplet_filter *filter, croplet_resize_axis axis) {
   }
 }
 
-void croplet_fill_filter(croplet_filter *filter, croplet_resize_axis axis, const croplet_resize_attrs *attrs) {
-  if (widens(axis, attrs))
-    fill_triangles(filter, axis);
+void croplet_fill_filter(croplet_filter *filter, croplet_placed_axis axis, const croplet_resize_attrs *attrs) {
+  if (widens(axis.resize, attrs))
+    fill_triangles(filter, axis.resize, axis.first);
   else
-    fill_bilinear(filter, axis, attrs);
+    fill_bilinear(filter, axis.resize, axis.first, attrs);
 }
 
-int32_t croplet_list_needed_rows(croplet_taps *taps, int32_t length, int32_t *rows) {
-  int32_t listed = 0, next_row = 0;
-  for (const croplet_taps *end = taps + length; taps < end; taps++) {
-    const croplet_taps own = *taps;
-    for (next_row = CROPLET_MAX(next_row, own.first); next_row < own.first + own.count; next_row++)
-      rows[listed++] = next_row;
-    taps->first += listed - next_row;
-  }
-  return listed;
+croplet_taps croplet_trim_filter(croplet_filter *filter) {
+  const int32_t origin = filter->taps->first;
+  for (int32_t i = 0; origin && i < filter->length; i++) filter->taps[i].first -= origin;
+  const croplet_taps last = filter->taps[filter->length - 1];
+  return (croplet_taps){origin, last.first + last.count};
+}
+
+void croplet_reverse_filter(croplet_filter *filter) {
+  croplet_reverse_pixels(filter->taps, filter->weights, (size_t)filter->length, (size_t)filter->max_taps);
 }

@@ -4,7 +4,7 @@
 // picks a pair of taps from them and adds their products with integer weights. A vector takes as many steps as its
 // elements need, so one loop serves any scale, channel count and flip. RGB takes one step a vector up to a reduction
 // by 3.
-#include "resize/across.h"
+#include "resize/floats/across.h"
 #include "simd/convert.h"
 
 enum { CELL_BYTES = 16, CELL_ELEMENTS = 4, UNIT = 1 << 15 };
@@ -93,7 +93,6 @@ static void plan(croplet_across *across, void *table) {
     CROPLET_UNROLL
     for (int i = 0; i < VEC_I32; i++) {  // elements past the row's end repeat its last pixel
       int32_t pixel = CROPLET_MIN(x, filter.length - 1);
-      if (across->flip) pixel = filter.length - 1 - pixel;
       places[i] = filter.taps[pixel].first * stride + channel;
       counts[i] = filter.taps[pixel].count;
       self.weights[i] = weights + (size_t)pixel * filter.max_taps;

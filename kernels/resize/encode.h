@@ -1,0 +1,39 @@
+// An encoding at work on vectors. Only files that are compiled per instruction set include this.
+#ifndef CROPLET_RESIZE_ENCODE_H
+#define CROPLET_RESIZE_ENCODE_H
+
+#include "resize/encoding.h"
+#include "simd/convert.h"
+
+// Calls function(dtype, ...) with the type as a constant, so that an inlined loop is compiled once for each.
+#define CROPLET_WITH_CONSTANT_DTYPE(dtype, function, ...)                  \
+  ((dtype) == CROPLET_FLOAT32    ? function(CROPLET_FLOAT32, __VA_ARGS__)  \
+   : (dtype) == CROPLET_UINT8    ? function(CROPLET_UINT8, __VA_ARGS__)    \
+   : (dtype) == CROPLET_FLOAT16  ? function(CROPLET_FLOAT16, __VA_ARGS__)  \
+   : (dtype) == CROPLET_BFLOAT16 ? function(CROPLET_BFLOAT16, __VA_ARGS__) \
+                                 : function(CROPLET_INT8, __VA_ARGS__))
+
+// croplet_dtype_size, in a form that the compiler can fold.
+CROPLET_INLINE size_t croplet_element_bytes(croplet_dtype dtype) {
+  return dtype == CROPLET_FLOAT32 ? 4 : dtype == CROPLET_FLOAT16 || dtype == CROPLET_BFLOAT16 ? 2 : 1;
+}
+
+CROPLET_INLINE vf32 croplet_normalize(const croplet_encoding *encoding, vf32 samples, vf32 means, vf32 stddevs) {
+  return (samples * encoding->scale_high + samples * encoding->scale_low - means) / stddevs;
+}
+
+// `dtype` is the encoding's.
+CROPLET_INLINE void croplet_store_as(croplet_dtype dtype, const croplet_encoding *encoding, uint8_t *to, vf32 values) {
+  if (dtype == CROPLET_FLOAT32)
+    vec_store(to, (vu8)values);
+  else if (dtype == CROPLET_FLOAT16)
+    vec_store_as_f16(to, values);
+  else if (dtype == CROPLET_BFLOAT16)
+    vec_store_as_bf16(to, values);
+  else if (dtype == CROPLET_INT8)
+    vec_store_as_i8(to, values / encoding->int8_scale, encoding->int8_zero_point);
+  else
+    vec_store_as_u8(to, values);
+}
+
+#endif
