@@ -3,6 +3,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "io/orientation.h"
+#include "io/paths.h"
+#include "tasks.h"
+
 void cli_complete_plan(cli_plan *plan, bool can_stack) {
   cli_require(plan->session, croplet_check_jpeg_attrs(plan->session->ctx, &plan->attrs));
   cli_check_window_choice(plan->session, &plan->windows);
@@ -28,29 +32,6 @@ bool cli_read_source(croplet_context *ctx, const cli_plan *plan, size_t number, 
   return true;
 }
 
-typedef void task(croplet_context *ctx, size_t index, void *state);
-
-// Encoding takes longer than decoding, so threads take whole tasks. A lone task gets the threads of `ctx` instead.
-static void run_tasks(const cli_session *session, croplet_context *ctx, size_t count, task *run, void *state) {
-#ifdef _OPENMP
-  size_t threads = (size_t)croplet_context_threads(ctx);
-  if (threads > count) threads = count;
-  if (threads > 1) {
-#pragma omp parallel num_threads((int)threads)
-    {
-      croplet_context *own = cli_must(croplet_context_create(1));
-      croplet_context_set_limits(own, session->limits);
-#pragma omp for schedule(dynamic)
-      for (size_t i = 0; i < count; i++) run(own, i, state);
-      croplet_context_destroy(own);
-    }
-    return;
-  }
-#endif
-  (void)session;
-  for (size_t i = 0; i < count; i++) run(ctx, i, state);
-}
-
 typedef struct {
   const cli_plan *plan;
   cli_maker maker;
@@ -69,6 +50,21 @@ static char *name_output(const cli_plan *plan, const cli_source *source, size_t 
   return cli_numbered_name(name, index, source->window_count);
 }
 
+// The array does not show how its tiles or patches lie, so a line of text does.
+static bool save_result(const cli_destination *destination, const char *name, const cli_result *result,
+                        cli_error *error) {
+  if (!cli_save(destination, name, &result->array, result->orientation, error)) return false;
+  if (!result->grid.rows) return true;
+  char *path = cli_output_path(destination, name);
+  FILE *listing = cli_is_stream(path) ? stderr : stdout;
+  flockfile(listing);
+  cli_write_text(listing, path);
+  fprintf(listing, "\t%d\t%d\n", result->grid.rows, result->grid.columns);
+  funlockfile(listing);
+  free(path);
+  return true;
+}
+
 static void run_window(croplet_context *ctx, size_t index, void *state) {
   file_run *self = state;
   const cli_plan *plan = self->command->plan;
@@ -76,18 +72,18 @@ static void run_window(croplet_context *ctx, size_t index, void *state) {
   const cli_source *source = &self->source;
   cli_error error;
   croplet_window window;
-  cli_array result = {0};
+  cli_result result = {.orientation = cli_carried_orientation(&source->info, &plan->attrs)};
   bool ok = cli_choose_window(ctx, &plan->windows, &source->info, source->number, index, &window, &error) &&
             maker->make(ctx, maker->settings, source, index, window, &result, &error);
   char *name = ok ? name_output(plan, source, index, window) : NULL;
-  if (!ok || !cli_save(&plan->destination, name, &result, &error)) {
+  if (!ok || !save_result(&plan->destination, name, &result, &error)) {
     char *subject = source->window_count > 1 ? cli_print("%s, window %zu", source->path, index) : NULL;
     cli_report(subject ? subject : source->path, error.text);
     free(subject);
     self->failed = true;
   }
   free(name);
-  free(result.data);
+  free(result.array.data);
 }
 
 static void run_file(croplet_context *ctx, size_t number, void *state) {
@@ -99,7 +95,7 @@ static void run_file(croplet_context *ctx, size_t number, void *state) {
   if (ok && command->maker.uses_opened && source->window_count > 1)
     ok = cli_check(ctx, croplet_open_jpeg(ctx, source->file.bytes, source->file.size, &source->opened), &error);
   if (ok)
-    run_tasks(command->plan->session, ctx, source->window_count, run_window, &self);
+    cli_run_tasks(command->plan->session, ctx, source->window_count, run_window, &self);
   else
     cli_report(source->path, error.text);
   cli_advance_progress(ok && !self.failed);
@@ -107,8 +103,9 @@ static void run_file(croplet_context *ctx, size_t number, void *state) {
   free(source->file.bytes);
 }
 
+// Encoding takes longer than decoding, so threads take whole files.
 int cli_make_each_window(const cli_plan *plan, cli_maker maker) {
   cli_begin_progress(plan->inputs.count);
-  run_tasks(plan->session, plan->session->ctx, plan->inputs.count, run_file, &(command_run){plan, maker});
+  cli_run_tasks(plan->session, plan->session->ctx, plan->inputs.count, run_file, &(command_run){plan, maker});
   return cli_end_progress();
 }

@@ -2,6 +2,8 @@
 #ifndef CROPLET_CLI_EACH_WINDOW_H
 #define CROPLET_CLI_EACH_WINDOW_H
 
+#include <croplet/placement.h>
+
 #include "io/destination.h"
 #include "io/inputs.h"
 #include "window_choice.h"
@@ -33,9 +35,15 @@ typedef struct {
 bool cli_read_source(croplet_context *ctx, const cli_plan *plan, size_t number, cli_source *source, cli_error *error);
 
 typedef struct {
-  // Allocates and fills *result from window `index`.
+  cli_array array;
+  int32_t orientation;  // the tag that shows the array upright
+  croplet_grid grid;    // of the array's tiles or patches; zeros for a picture
+} cli_result;
+
+typedef struct {
+  // Allocates and fills result->array from window `index`. The rest of *result starts out right for a plain crop.
   bool (*make)(croplet_context *ctx, const void *settings, const cli_source *source, size_t index,
-               croplet_window window, cli_array *result, cli_error *error);
+               croplet_window window, cli_result *result, cli_error *error);
   const void *settings;
   bool uses_opened;  // a file with several windows is opened first
 } cli_maker;

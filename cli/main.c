@@ -15,9 +15,10 @@ static const struct command {
   const char *summary;
   cli_command *run;
 } commands[] = {COMMAND(crop, "Decode windows or tiles of JPEG files"),
-                COMMAND(resize, "Crop, resize, flip and normalise JPEG files into a model's input"),
+                COMMAND(resize, "Crop, resize, flip and normalise JPEG files, for a model or a data set"),
                 COMMAND(glimpse, "Extract padded glimpses from a JPEG, PNG or .npy file"),
                 COMMAND(info, "Describe JPEG files from their headers"),
+                {"check", "croplet check", "List the cut, damaged and misnamed files of a folder", cli_check_files},
 #ifdef CROPLET_FUNCTION
                 COMMAND(run, "Run a traced TensorFlow function"),
 #endif

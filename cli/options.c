@@ -33,6 +33,14 @@ bool cli_parse_numbers(cli_setting setting, cli_error *error) {
   return ok;
 }
 
+bool cli_parse_positive(cli_setting setting, cli_error *error) {
+  if (!cli_parse_numbers(setting, error)) return false;
+  cli_array given = {.type = setting.flag->type, .data = setting.field};
+  for (int i = 0; i < setting.flag->count; i++)
+    if (!(cli_element(&given, i) > 0)) return CLI_FAIL(error, "expected a positive number");
+  return true;
+}
+
 bool cli_parse_switch(cli_setting setting, cli_error *error) {
   uint8_t value = 0;
   if (!cli_parse_numbers((cli_setting){setting.session, setting.flag, setting.text, &value}, error))

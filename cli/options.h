@@ -39,13 +39,15 @@ struct cli_flag {
 
 // For the middle of a cli_flag.
 #define CLI_NUMBERS(owner, field, type, count) cli_parse_numbers, offsetof(owner, field), type, count
+#define CLI_POSITIVE(owner, field, type, count) cli_parse_positive, offsetof(owner, field), type, count
 #define CLI_SWITCH(owner, field) NULL, cli_parse_switch, offsetof(owner, field), CLI_BOOL, 1
 #define CLI_ROWS(owner, field, type, count) cli_parse_rows, offsetof(owner, field), type, count
 #define CLI_CUSTOM(owner, field, parser) parser, offsetof(owner, field), CLI_BOOL, 0
 
-cli_parser cli_parse_numbers;  // `count` numbers, or one that stands for them all
-cli_parser cli_parse_switch;   // into an int32_t
-cli_parser cli_parse_rows;     // appends rows of `count` numbers, typed or in a .npy file, to a cli_array
+cli_parser cli_parse_numbers;   // `count` numbers, or one that stands for them all
+cli_parser cli_parse_positive;  // the same, above 0, so that 0 can stand for a flag that was not given
+cli_parser cli_parse_switch;    // into an int32_t
+cli_parser cli_parse_rows;      // appends rows of `count` numbers, typed or in a .npy file, to a cli_array
 
 // A heading of --help, with the command's own flags and then one for each of an op's attributes. Either may be absent.
 typedef struct {

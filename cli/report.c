@@ -93,11 +93,17 @@ void cli_advance_progress(bool succeeded) {
   pthread_mutex_unlock(&lock);
 }
 
-int cli_end_progress(void) {
+void cli_hide_progress(void) {
   erase_bar();
-  if (progress.total > 1 && (progress.shown || progress.failed))
+  fflush(stderr);
+  progress.shown = false;
+}
+
+int cli_end_progress(void) {
+  bool was_shown = progress.shown;
+  cli_hide_progress();
+  if (progress.total > 1 && (was_shown || progress.failed))
     fprintf(stderr, "croplet: %zu of %zu files done, %zu failed\n", progress.done - progress.failed, progress.total,
             progress.failed);
-  progress.shown = false;
   return progress.failed ? CLI_FAILED : EXIT_SUCCESS;
 }

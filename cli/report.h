@@ -31,9 +31,12 @@ static inline bool cli_check(const croplet_context *ctx, croplet_status status, 
   return status == CROPLET_OK || CLI_FAIL(error, "%s", croplet_error_message(ctx));
 }
 
-// A bar, if standard error is a terminal. The last call also sums up several files, and returns the exit code.
+// A bar, if standard error is a terminal. Its end also sums up several files, and returns the exit code.
 void cli_begin_progress(size_t file_count);
 void cli_advance_progress(bool succeeded);
 int cli_end_progress(void);
+
+// Ends the bar without a word, for a command that sums up in its own way.
+void cli_hide_progress(void);
 
 #endif

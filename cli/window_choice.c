@@ -2,24 +2,14 @@
 
 #include <sys/param.h>
 
-// Zero stands for a flag that was not given.
-static bool parse_positive(cli_setting setting, cli_error *error) {
-  if (!cli_parse_numbers(setting, error)) return false;
-  cli_array given = {.type = setting.flag->type, .data = setting.field};
-  for (int i = 0; i < setting.flag->count; i++)
-    if (!(cli_element(&given, i) > 0)) return CLI_FAIL(error, "expected a number above 0");
-  return true;
-}
-
-#define POSITIVE(field, type, count) parse_positive, offsetof(cli_window_choice, field), type, count
-
 static const cli_flag flags[] = {
     {"window", "Y,X,H,W", CLI_ROWS(cli_window_choice, listed, CLI_INT32, 4),
      "Top, left, height and width; repeat it, or name a .npy file of such rows"},
-    {"center", "FRACTION", POSITIVE(center, CLI_FLOAT64, 1),
+    {"center", "FRACTION", CLI_POSITIVE(cli_window_choice, center, CLI_FLOAT64, 1),
      "The central square, as a fraction of the shorter side (ImageNet uses 0.875)"},
-    {"tiles", "H,W", POSITIVE(tile, CLI_INT32, 2), "Every tile of this size; those at the edges are smaller"},
-    {"random", "COUNT", POSITIVE(random_count, CLI_UINT32, 1), "Random training windows"},
+    {"tiles", "H,W", CLI_POSITIVE(cli_window_choice, tile, CLI_INT32, 2),
+     "Every tile of this size; those at the edges are smaller"},
+    {"random", "COUNT", CLI_POSITIVE(cli_window_choice, random_count, CLI_UINT32, 1), "Random training windows"},
     {"seed", "N", CLI_NUMBERS(cli_window_choice, seed, CLI_UINT64, 1),
      "Chooses the random windows and flips (default 0)"},
     {0}};

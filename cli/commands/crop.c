@@ -10,11 +10,12 @@ static const char description[] =
     "  croplet crop photo.jpg --tiles 512,512 --format npy -o tiles/";
 
 static bool make_crop(croplet_context *ctx, const void *attrs, const cli_source *source, size_t index,
-                      croplet_window window, cli_array *result, cli_error *error) {
+                      croplet_window window, cli_result *result, cli_error *error) {
   (void)index;
-  *result = (cli_array){.type = CLI_UINT8, .rank = 3, .shape = {window.height, window.width, source->info.channels}};
-  if (!cli_allocate_array(result, error)) return false;
-  croplet_image image = {.pixels = result->data, .capacity = result->size_bytes};
+  cli_array *crop = &result->array;
+  *crop = (cli_array){.type = CLI_UINT8, .rank = 3, .shape = {window.height, window.width, source->info.channels}};
+  if (!cli_allocate_array(crop, error)) return false;
+  croplet_image image = {.pixels = crop->data, .capacity = crop->size_bytes};
   croplet_status status =
       source->opened ? croplet_crop_opened_jpeg(ctx, source->opened, window, attrs, &image)
                      : croplet_decode_and_crop_jpeg(ctx, source->file.bytes, source->file.size, window, attrs, &image);

@@ -42,7 +42,9 @@ static void flush_batch(tensor_writer *self) {
   for (size_t i = 0; i < self->count; i++) {
     bool failed = self->items[i].status != CROPLET_OK;
     if (failed && !self->reported[i]) report_row(self, self->next_row, self->items[i].message);
-    if (!failed) cli_report_inexact_item(path_of_row(self, self->next_row), &self->items[i]);
+    if (!failed)
+      cli_report_inexact_resize(path_of_row(self, self->next_row), self->items[i].exact_rows,
+                                self->items[i].window_height);
     self->good_rows += !failed;
     self->file_failed |= failed;
     if (++self->next_row % self->rows_per_file) continue;
@@ -51,6 +53,14 @@ static void flush_batch(tensor_writer *self) {
   }
   while (self->file_count) free(self->files[--self->file_count]);
   self->count = self->file_bytes = 0;
+}
+
+static croplet_resize_item item_for(const cli_resize_job *job, const cli_source *source, size_t index,
+                                    croplet_window window) {
+  return (croplet_resize_item){.bytes = source->file.bytes,
+                               .size = source->file.size,
+                               .window = window,
+                               .flip = cli_resize_flips(job, source, index)};
 }
 
 // An item with no bytes fails, and the library then zeroes its row.
@@ -65,7 +75,7 @@ static void add_file(tensor_writer *self, size_t number) {
     bool ok =
         readable && cli_choose_window(plan->session->ctx, &plan->windows, &source.info, number, index, &window, &error);
     if (!ok) report_row(self, self->next_row + self->count, error.text);
-    self->items[self->count] = ok ? cli_resize_item(self->job, &source, index, window) : (croplet_resize_item){0};
+    self->items[self->count] = ok ? item_for(self->job, &source, index, window) : (croplet_resize_item){0};
     self->reported[self->count++] = !ok;
   }
   self->files[self->file_count++] = source.file.bytes;

@@ -104,7 +104,7 @@ static bool deliver_results(const function_run *self, cli_error *error) {
     // The results' own names come from the file, and are no safe paths.
     char *name = cli_numbered_name("result", i, count);
     if (self->destination.path)
-      ok = cli_save(&self->destination, name, &array, error);
+      ok = cli_save(&self->destination, name, &array, 1, error);
     else
       print_result(self->signature->results[i].name, &array);
     free(name);

@@ -6,15 +6,19 @@
 #include <unistd.h>
 
 #include "array/npy.h"
+#include "io/jpeg_writer.h"
 #include "io/output.h"
 #include "io/paths.h"
 #include "io/png_file.h"
 
-static const char *const format_names[] = {[CLI_PNG] = "png", [CLI_PPM] = "ppm", [CLI_NPY] = "npy"};
+enum { USUAL_QUALITY = 90 };
+
+static const char *const format_names[] = {[CLI_PNG] = "png", [CLI_JPEG] = "jpg", [CLI_PPM] = "ppm", [CLI_NPY] = "npy"};
 
 static cli_format format_named(const char *name) {
   for (cli_format format = CLI_PNG; format <= CLI_NPY; format++)
     if (!strcasecmp(name, format_names[format])) return format;
+  if (!strcasecmp(name, "jpeg")) return CLI_JPEG;
   return !strcasecmp(name, "pgm") || !strcasecmp(name, "pnm") ? CLI_PPM : CLI_NO_FORMAT;
 }
 
@@ -25,13 +29,22 @@ static bool parse_path(cli_setting setting, cli_error *error) {
 
 static bool parse_format(cli_setting setting, cli_error *error) {
   *(cli_format *)setting.field = format_named(setting.text);
-  return *(cli_format *)setting.field || CLI_FAIL(error, "expected png, ppm or npy");
+  return *(cli_format *)setting.field || CLI_FAIL(error, "expected png, jpeg, ppm or npy");
+}
+
+static bool parse_quality(cli_setting setting, cli_error *error) {
+  const int32_t *quality = setting.field;
+  return cli_parse_numbers(setting, error) &&
+         ((*quality >= 1 && *quality <= 100) || CLI_FAIL(error, "expected 1 to 100"));
 }
 
 static const cli_flag flags[] = {{"output", "PATH", CLI_CUSTOM(cli_destination, path, parse_path),
-                                  "A .png, .ppm or .npy file, a folder, or - for standard output"},
+                                  "A .png, .jpg, .ppm or .npy file, a folder, or - for standard output"},
                                  {"format", "NAME", CLI_CUSTOM(cli_destination, format, parse_format),
-                                  "png, ppm or npy, where the path does not say (default png; npy for `run`)"},
+                                  "png, jpeg, ppm or npy, where the path does not say (default png; npy for `run`, and "
+                                  "for a fit's tiles or patches)"},
+                                 {"quality", "N", parse_quality, offsetof(cli_destination, quality), CLI_INT32, 1,
+                                  "Write JPEG of this quality, from 1 to 100 (default 90)"},
                                  {"overwrite", CLI_SWITCH(cli_destination, overwrite),
                                   "Let results replace files in an input folder, though never an input"},
                                  {0}};
@@ -47,17 +60,26 @@ void cli_settle_destination(cli_destination *destination, bool several, bool can
   cli_format named = *extension ? format_named(extension + 1) : CLI_NO_FORMAT;
   bool stream = cli_is_stream(path);
   destination->is_folder = !*cli_base_name(path) || cli_is_folder(path) || (several && !named && !stream);
+  if (destination->quality && !destination->format && (destination->is_folder || !named))
+    destination->format = CLI_JPEG;
   if (!destination->is_folder) {
     if (named && destination->format && named != destination->format)
       cli_misuse("--format %s contradicts the name %s", format_names[destination->format], path);
     if (named) destination->format = named;
     if (stream && isatty(STDOUT_FILENO)) cli_misuse("standard output is a terminal; redirect it, or give -o a file");
     if (!stream && !destination->format)
-      cli_misuse("%s does not end in .png, .ppm, .npy or /; rename it or give --format", path);
+      cli_misuse("%s does not end in .png, .jpg, .ppm, .npy or /; rename it or give --format", path);
     if (several && !(can_stack && destination->format == CLI_NPY))
       cli_misuse("%s cannot hold several results; give -o a folder%s", path, can_stack ? " or a .npy file" : "");
   }
   if (!destination->format) destination->format = destination->usual_format ? destination->usual_format : CLI_PNG;
+  if (destination->quality && destination->format != CLI_JPEG)
+    cli_misuse("--quality is for JPEG output, not .%s", format_names[destination->format]);
+  if (!destination->quality) destination->quality = USUAL_QUALITY;
+}
+
+void cli_check_layout(cli_format format, croplet_layout layout) {
+  if (layout == CROPLET_NCHW && format != CLI_NPY) cli_misuse("the layout NCHW needs .npy output");
 }
 
 // The same elements as [height, width, channels], if they can be.
@@ -73,7 +95,7 @@ bool cli_check_format(cli_format format, const cli_array *array, cli_error *erro
   cli_array image = as_image(*array);
   int64_t channels = image.rank == 3 && image.shape[0] && image.shape[1] ? image.shape[2] : 0;
   bool fits = format == CLI_PNG ? channels >= 1 && channels <= 4 : channels == 1 || channels == 3;
-  if (fits && (image.type == CLI_UINT8 || image.type == CLI_UINT16)) return true;
+  if (fits && (image.type == CLI_UINT8 || (image.type == CLI_UINT16 && format != CLI_JPEG))) return true;
   return CLI_FAIL(error, "a .%s file cannot hold %s of shape %s; write .npy instead", format_names[format],
                   cli_types[array->type].name, cli_describe_shape(array).text);
 }
@@ -90,9 +112,12 @@ static void write_ppm(FILE *stream, const cli_array *image) {
   }
 }
 
-static bool write_array(FILE *stream, cli_format format, const cli_array *array, cli_error *error) {
+static bool write_array(FILE *stream, const cli_destination *destination, const cli_array *array, int32_t orientation,
+                        cli_error *error) {
+  cli_format format = destination->format;
   cli_array image = as_image(*array);
-  if (format == CLI_PNG) return cli_write_png(stream, &image, error);
+  if (format == CLI_PNG) return cli_write_png(stream, &image, orientation, error);
+  if (format == CLI_JPEG) return cli_write_jpeg(stream, &image, destination->quality, orientation, error);
   if (format == CLI_PPM) {
     write_ppm(stream, &image);
   } else {
@@ -112,15 +137,20 @@ static bool make_parents(char *path, cli_error *error) {
   return true;
 }
 
-bool cli_save(const cli_destination *destination, const char *name, const cli_array *array, cli_error *error) {
-  if (!cli_check_format(destination->format, array, error)) return false;
+char *cli_output_path(const cli_destination *destination, const char *name) {
   const char *base = destination->path, *separator = *cli_base_name(base) ? "/" : "";
-  char *path = destination->is_folder ? cli_print("%s%s%s.%s", base, separator, name, format_names[destination->format])
-                                      : cli_print("%s", base);
+  if (!destination->is_folder) return cli_print("%s", base);
+  return cli_print("%s%s%s.%s", base, separator, name, format_names[destination->format]);
+}
+
+bool cli_save(const cli_destination *destination, const char *name, const cli_array *array, int32_t orientation,
+              cli_error *error) {
+  if (!cli_check_format(destination->format, array, error)) return false;
+  char *path = cli_output_path(destination, name);
   cli_output output;
   bool ok = (!destination->is_folder || make_parents(path, error)) &&
             cli_open_output(path, destination->overwrite, &output, error) &&
-            cli_close_output(&output, write_array(output.stream, destination->format, array, error), error);
+            cli_close_output(&output, write_array(output.stream, destination, array, orientation, error), error);
   free(path);
   return ok;
 }

@@ -16,11 +16,29 @@ static void add(cli_inputs *inputs, const char *path, size_t kept, int failure) 
   cli_protect_input(path);
 }
 
-static bool has_jpeg_extension(const char *name) {
+bool cli_has_jpeg_extension(const char *path) {
   static const char *const extensions[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
   for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
-    if (!strcasecmp(cli_extension(name), extensions[i])) return true;
+    if (!strcasecmp(cli_extension(path), extensions[i])) return true;
   return false;
+}
+
+void cli_count_skipped(cli_skipped *skipped, const char *path) {
+  if (!skipped->count++) skipped->first = cli_print("%s", path);
+}
+
+static void report_skipped(cli_skipped skipped, const char *one, const char *several, const char *why) {
+  if (!skipped.count) return;
+  char *subject = cli_print("skipped %zu %s %s", skipped.count, skipped.count == 1 ? one : several, why);
+  char *example = cli_print("%s%s", skipped.first, skipped.count == 1 ? "" : ", ...");
+  cli_report(subject, example);
+  free(subject);
+  free(example);
+}
+
+void cli_report_skipped(const cli_inputs *inputs, const char *why) {
+  report_skipped(inputs->others, "file", "files", why);
+  report_skipped(inputs->hidden, "file or folder", "files or folders", "with a hidden name");
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
@@ -32,7 +50,7 @@ static size_t start_of_kept_part(const char *folder, bool keep_own_name) {
   return keep_own_name && !nameless ? (size_t)(name - folder) : strlen(folder) + (*name != 0);
 }
 
-static void add_folder(cli_inputs *inputs, char *folder, bool keep_own_name) {
+static void add_folder(cli_inputs *inputs, char *folder, bool keep_own_name, bool any_name) {
   for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/';) folder[--length] = 0;
   size_t kept = start_of_kept_part(folder, keep_own_name);
   FTS *walk = cli_must(fts_open((char *[]){folder, NULL}, FTS_LOGICAL, by_name));
@@ -40,27 +58,41 @@ static void add_folder(cli_inputs *inputs, char *folder, bool keep_own_name) {
     bool inner = entry->fts_level > FTS_ROOTLEVEL;
     int kind = entry->fts_info;
     if (kind == FTS_D || kind == FTS_F) cli_protect_tree(entry->fts_statp);
-    if (inner && entry->fts_name[0] == '.')
+    // The walk comes to a folder again as it leaves it, even if it has skipped the contents.
+    if (kind == FTS_DP) continue;
+    if (inner && entry->fts_name[0] == '.') {
       fts_set(walk, entry, FTS_SKIP);
-    else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
+      cli_count_skipped(&inputs->hidden, entry->fts_path);
+    } else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
       add(inputs, entry->fts_path, inner ? kept : 0, entry->fts_errno);
-    else if ((kind == FTS_F || kind == FTS_SLNONE) && has_jpeg_extension(entry->fts_name))
+    } else if ((kind == FTS_F || kind == FTS_SLNONE) && (any_name || cli_has_jpeg_extension(entry->fts_name))) {
       add(inputs, entry->fts_path, kept, 0);
+    } else if (kind != FTS_D && kind != FTS_DC) {
+      cli_count_skipped(&inputs->others, entry->fts_path);
+    }
   }
   fts_close(walk);
 }
 
-cli_inputs cli_list_inputs(const cli_session *session) {
+static cli_inputs list_files(const cli_session *session, bool any_name) {
   cli_inputs inputs = {.several = session->operand_count > 1};
   for (size_t i = 0; i < session->operand_count; i++) {
     char *path = session->operands[i];
     if (cli_is_folder(path)) {
-      add_folder(&inputs, path, session->operand_count > 1);
+      add_folder(&inputs, path, session->operand_count > 1, any_name);
       inputs.several = true;
     } else {
       add(&inputs, path, (size_t)(cli_base_name(path) - path), 0);
     }
   }
+  return inputs;
+}
+
+cli_inputs cli_list_every_file(const cli_session *session) { return list_files(session, true); }
+
+cli_inputs cli_list_inputs(const cli_session *session) {
+  cli_inputs inputs = list_files(session, false);
+  cli_report_skipped(&inputs, "not named as JPEG");
   if (inputs.count) return inputs;
   cli_report(session->operands[0], "the folder has no .jpg or .jpeg files");
   exit(CLI_FAILED);
@@ -118,4 +150,6 @@ void cli_free_inputs(cli_inputs *inputs) {
     free(inputs->files[i].name);
   }
   free(inputs->files);
+  free(inputs->hidden.first);
+  free(inputs->others.first);
 }

@@ -3,7 +3,8 @@ if(NOT CROPLET_COMMAND)
 endif()
 
 croplet_test(cli
-  attrs_test.c crop_test.c files_test.c glimpse_test.c info_test.c npy_test.c resize_test.c shell.c usage_test.c)
+  attrs_test.c check_test.c crop_test.c files_test.c fits_test.c glimpse_test.c info_test.c npy_test.c pictures_test.c
+  resize_test.c shell.c usage_test.c)
 if(CROPLET_FUNCTION)
   target_sources(test_cli PRIVATE run_test.c)
 endif()

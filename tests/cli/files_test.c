@@ -22,6 +22,16 @@ Test(cli_files, a_folder_is_mirrored_and_a_bad_file_does_not_stop_it) {
   FAILS("has no .jpg", "mkdir empty && " CROP "empty -o out");
 }
 
+Test(cli_files, what_a_walk_skips_is_counted) {
+  copy_photo_to("in/a.jpg in/b.png in/sub/c.webp in/._a.jpg in/.cache/d.jpg in/.cache/e.jpg");
+  static const char *const commands[] = {"crop in -o out", "resize in --size 2 -o a.npy", "info in"};
+  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+    expect_run(0,
+               "croplet: skipped 2 files not named as JPEG: in/b.png, ...\n"
+               "croplet: skipped 2 files or folders with a hidden name: in/._a.jpg, ...\n",
+               "croplet %s", commands[i]);
+}
+
 Test(cli_files, inputs_of_one_name_get_outputs_of_their_own) {
   copy_photo_to("in/a.JPEG in/a.jpg in/a.jpg.jpg in/A.jpg cats/1.jpg dogs/1.jpg pigs/1.jpg");
   expect_run(0, "in/a.jpg: another input has this name, so its output is named a.jpg", CROP "in -o out");
@@ -43,7 +53,7 @@ Test(cli_files, an_input_is_never_overwritten) {
   SUCCEEDS("cat fixtures/crop_window.npy >w.npy && cat formats/uint8.npy >image.npy");
   FAILS("will not overwrite", "croplet crop photo.jpg --window w.npy -o w.npy");
   FAILS("will not overwrite", "croplet glimpse image.npy --size 2 -o image.npy");
-  FAILS("will not overwrite", "croplet resize photo.jpg --size 2 --format npy -o photo.jpg");
+  FAILS("will not overwrite", "croplet resize photo.jpg --size 2 -o photo.jpg");
 }
 
 Test(cli_files, a_file_under_an_input_folder_is_replaced_only_on_request) {
@@ -76,7 +86,7 @@ Test(cli_files, a_file_under_an_input_folder_is_replaced_only_on_request) {
   FAILS("--overwrite", "mkdir p/gone && ln -s absent p/gone/a.png && " CROP "p -o p/gone");
   SUCCEEDS("for path in %s; do echo original | cmp - $path || exit; done", pictures);
 
-  SUCCEEDS(CROP "p -o p/sub --overwrite");
+  expect_run(0, "skipped", CROP "p -o p/sub --overwrite");
   expect_shape(load("p/sub/a.png"), CLI_UINT8, "(8, 8, 3)");
 }
 
@@ -85,9 +95,10 @@ Test(cli_files, a_second_run_needs_the_flag_only_under_an_input_folder) {
   SUCCEEDS(CROP "p -o p/out");
   FAILS("will not overwrite p/out/a.png, which is in an input folder; --overwrite allows it", CROP "p -o p/out");
   for (int run = 0; run < 2; run++) {
-    SUCCEEDS(CROP "p -o p/out --overwrite && " CROP "p -o p/../out && " CROP "p -o p2 && " CROP "photo.jpg -o out");
-    SUCCEEDS("cd p && " CROP ". -o ../out && " CROP "a.jpg -o a.png");
-    SUCCEEDS("croplet resize p --size 2 --format npy -o - >p/all.npy");
+    expect_run(0, "skipped",
+               CROP "p -o p/out --overwrite && " CROP "p -o p/../out && " CROP "p -o p2 && " CROP "photo.jpg -o out");
+    expect_run(0, "skipped", "cd p && " CROP ". -o ../out && " CROP "a.jpg -o a.png");
+    expect_run(0, "skipped", "croplet resize p --size 2 --format npy -o - >p/all.npy");
   }
 }
 

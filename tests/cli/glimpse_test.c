@@ -97,6 +97,33 @@ Test(cli_glimpse, images_and_offsets_pair_up) {
   FAILS("2 images but 3 offsets", GLIMPSE "formats/batch.npy --size 1 --offset '[[0,0],[0,0],[0,0]]' -o a.npy");
 }
 
+Test(cli_glimpse, nchw_orders_the_result_and_a_npy_input) {
+  SUCCEEDS("croplet crop golden/420.jpg -o in.png && croplet crop golden/420.jpg -o nhwc.npy");
+  cli_array whole = load("nhwc.npy");
+  SUCCEEDS(GLIMPSE "in.png --size %d,%d --layout NCHW --format npy -o nchw/", (int)whole.shape[0], (int)whole.shape[1]);
+  static const char *const inputs[] = {"golden/420.jpg", "in.png", "nchw/in.npy"};
+  for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+    SUCCEEDS(GLIMPSE "%s --size 4,5 --offset 7,9 --layout NCHW -o out.npy", inputs[i]);
+    cli_array glimpse = load("out.npy");
+    expect_shape(glimpse, CLI_UINT8, "(1, 3, 4, 5)");
+    for (int at = 0; at < 3 * 4 * 5; at++)
+      cr_assert_eq(cli_element(&glimpse, at),
+                   cli_element(&whole, ((7 + at / 5 % 4) * whole.shape[1] + 9 + at % 5) * 3 + at / 20), "%s",
+                   inputs[i]);
+  }
+  SUCCEEDS(GLIMPSE "formats/plane.npy --size 2,3 --layout NCHW -o out.npy");
+  expect_shape(load("out.npy"), CLI_FLOAT32, "(1, 1, 2, 3)");
+}
+
+Test(cli_glimpse, a_retina_has_an_axis_or_a_file_for_each_scale) {
+  const char *retina = "--size 4,6 --offset 0,0 --offset 0.9,0.5 --scales 3 --noise zero";
+  SUCCEEDS("croplet crop golden/420.jpg -o in.png && croplet glimpse golden/420.jpg %s -o all.npy", retina);
+  expect_shape(load("all.npy"), CLI_UINT8, "(2, 3, 4, 6, 3)");
+  SUCCEEDS("croplet glimpse in.png %s --format ppm -o each", retina);
+  expect_files("each", "in_0_0.ppm in_0_1.ppm in_0_2.ppm in_1_0.ppm in_1_1.ppm in_1_2.ppm ");
+  SUCCEEDS("tail -q -c 72 each/* >rows && tail -c 432 all.npy | cmp - rows");
+}
+
 Test(cli_glimpse, noise_repeats_only_with_a_seed) {
   const char *glimpse = "croplet glimpse formats/rgb-16.png --size 20";
   SUCCEEDS("%s --seed 3 --noise gaussian -o a.png && %s --seed 3 --no-uniform-noise -o b.png && cmp a.png b.png",

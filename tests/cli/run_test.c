@@ -23,5 +23,5 @@ Test(cli_run, mistakes_are_named) {
   FAILS("int32 cannot hold 0.5", "croplet run fixtures/fn_a.pb photo.jpg 0.5,0,1,1");
   FAILS("DecodeAndCropJpeg", "croplet run fixtures/fn_a.pb photo.jpg 0,0,1000,1");
   FAILS("PartitionedCall", "croplet run fixtures/fn_nested.pb photo.jpg");
-  FAILS("will not overwrite", "croplet run fixtures/fn_d.pb photo.jpg --format npy -o photo.jpg");
+  FAILS("will not overwrite", "cp photo.jpg in.npy && croplet run fixtures/fn_d.pb in.npy -o in.npy");
 }
