@@ -8,12 +8,14 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import croplet
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+PASS_SECONDS = 0.01
 
 # One pass over a workload. It returns the seconds it took if it timed itself, and anything else otherwise.
 Pass = Callable[[], object]
@@ -59,6 +61,18 @@ def compare(
     times = [(seconds(ours), seconds(theirs)) for _ in range(rounds + 1)][1:]
     our_time, their_time = (statistics.median(column) / items * 1e6 for column in zip(*times, strict=True))
     return Result(case, peer, our_time, their_time, statistics.median(b / a for a, b in times), floor)
+
+
+def race(case: str, peer: str, ours: Pass, theirs: Pass, rounds: int, floor: float | None) -> Result:
+    """Times single calls, repeating quick ones so that the clock can see them."""
+    ours(), theirs()
+    calls = 1 + int(PASS_SECONDS / max(seconds(ours), seconds(theirs) / 10, 1e-5))
+
+    def repeat(call: Pass) -> None:
+        for _ in range(calls):
+            call()
+
+    return compare(case, peer, partial(repeat, ours), partial(repeat, theirs), items=calls, rounds=rounds, floor=floor)
 
 
 def named(label: str, distribution: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 import onnxruntime
 import tensorflow as tf
-from comparison import Result, argument_parser, compare, named, read_jpegs, report, seconds
+from comparison import Result, argument_parser, compare, named, race, read_jpegs, report
 from numpy.typing import NDArray
 from onnx import helper
 
@@ -24,7 +24,6 @@ Shape = tuple[int, ...]
 
 TENSORFLOW = f"TensorFlow {tf.__version__}"
 ONNX_RUNTIME = named("ONNX Runtime", "onnxruntime")
-PASS_SECONDS = 0.01
 JPEG_SIDE = 64
 
 # The input's shape, and the side of its glimpses.
@@ -76,18 +75,6 @@ random = np.random.default_rng(0)
 
 def label(shape: Shape) -> str:
     return "x".join(map(str, shape))
-
-
-def race(case: str, peer: str, ours: Call, theirs: Call, rounds: int, floor: float | None) -> Result:
-    """Times single calls, repeating quick ones so that the clock can see them."""
-    ours(), theirs()
-    calls = 1 + int(PASS_SECONDS / max(seconds(ours), seconds(theirs) / 10, 1e-5))
-
-    def repeat(call: Call) -> None:
-        for _ in range(calls):
-            call()
-
-    return compare(case, peer, partial(repeat, ours), partial(repeat, theirs), items=calls, rounds=rounds, floor=floor)
 
 
 def onnx_call(op: str, inputs: list[NDArray[Any]], **attributes: Any) -> Call:
