@@ -1,6 +1,7 @@
 // Copies pixels between rasters of any strides.
 #include "simd/copy.h"
 #include "glimpse/glimpse.h"
+#include "simd/groups.h"
 #include "simd/triples.h"
 
 // The arguments of croplet_copy_pixels, as values that stores cannot alias.
@@ -29,7 +30,8 @@ CROPLET_INLINE void copy_elements(const job *self, size_t size) {
   }
 }
 
-// One side is planar and the other interleaved, with three channels.
+// In the rest, one side is planar and the other has each pixel's channels together.
+
 CROPLET_INLINE void regroup_triples(const job *self, size_t size, bool to_planes) {
   const ptrdiff_t plane = to_planes ? self->target.channel_stride : self->source.channel_stride;
   for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++)
@@ -37,15 +39,44 @@ CROPLET_INLINE void regroup_triples(const job *self, size_t size, bool to_planes
                         self->width * size, size, to_planes);
 }
 
+// Takes the channels `at_once` at a time. The last group overlaps the one before it.
+CROPLET_INLINE void regroup_by(const job *self, size_t at_once, size_t size, bool to_planes) {
+  const croplet_raster *target = &self->target, *source = &self->source;
+  const vec_group group = {at_once, size, (to_planes ? target : source)->channel_stride,
+                           (to_planes ? source : target)->column_stride};
+  for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++) {
+    for (size_t done = 0; done < target->channels; done += at_once) {
+      ptrdiff_t channel = (ptrdiff_t)CROPLET_MIN(done, target->channels - at_once);
+      vec_regroup(self->to + y * target->row_stride + channel * target->channel_stride,
+                  self->from + y * source->row_stride + channel * source->channel_stride, group, self->width * size,
+                  to_planes);
+    }
+  }
+}
+
+// Returns false if the rows are too short for vectors.
+CROPLET_INLINE bool regroup(const job *self, size_t size, bool to_planes) {
+  const croplet_raster *pixels = to_planes ? &self->source : &self->target;
+  if (pixels->channels == 3 && croplet_is_interleaved(pixels) && vec_can_regroup_triples(self->width * size))
+    regroup_triples(self, size, to_planes);
+  else if (self->width * size < VEC_CELL_BYTES)
+    return false;
+  else if (pixels->channels >= 8 && 8 * size <= VEC_CELL_BYTES)
+    regroup_by(self, 8, size, to_planes);
+  else if (pixels->channels >= 4)
+    regroup_by(self, 4, size, to_planes);
+  else
+    regroup_by(self, 2, size, to_planes);
+  return true;
+}
+
 CROPLET_INLINE void rearrange(const job *self, size_t size) {
   const croplet_raster *target = &self->target, *source = &self->source;
-  bool triples = target->channels == 3 && vec_can_regroup(self->width * size);
-  if (triples && croplet_is_planar(target) && croplet_is_interleaved(source))
-    regroup_triples(self, size, true);
-  else if (triples && croplet_is_interleaved(target) && croplet_is_planar(source))
-    regroup_triples(self, size, false);
-  else
-    copy_elements(self, size);
+  if (target->channels > 1) {
+    if (croplet_is_planar(target) && source->channel_stride == (ptrdiff_t)size && regroup(self, size, true)) return;
+    if (croplet_is_planar(source) && target->channel_stride == (ptrdiff_t)size && regroup(self, size, false)) return;
+  }
+  copy_elements(self, size);
 }
 
 void CROPLET_THIS_ISA(croplet_copy_pixels)(const croplet_raster *target, uint8_t *to, const croplet_raster *source,

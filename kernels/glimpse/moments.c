@@ -123,6 +123,14 @@ CROPLET_INLINE void gather(const croplet_raster *image, const uint8_t *pixels, s
   size_t width = croplet_rows_join(image) ? image->height * image->width : image->width;
   const croplet_raster packed = croplet_packed_raster(image, 1, width, CROPLET_NHWC);
   size_t y = first / channels / width, x = first / channels % width;
+  if (croplet_is_planar(image) && croplet_rows_join(image)) {
+    // The next block arrives while this one is added up.
+    size_t bytes = count / channels * image->element_size;
+    for (ptrdiff_t channel = 0; channel < (ptrdiff_t)channels; channel++) {
+      uintptr_t ahead = (uintptr_t)(pixels + channel * image->channel_stride) + x * image->element_size + bytes;
+      prefetch(&ahead, bytes);
+    }
+  }
   for (size_t left = count / channels; left; x = 0) {
     size_t piece = CROPLET_MIN(width - x, left), rows = piece == width ? left / width : 1;
     CROPLET_THIS_ISA(croplet_copy_pixels)(&packed, to, image, pixels + croplet_pixel_place(image, y, x), rows, piece);

@@ -1,6 +1,6 @@
 // The part of the vector layer that turns a row of three interleaved channels into a row of each, and back.
 //
-//   vec_can_regroup(bytes)   whether rows with this many bytes in each plane may be given to the next function
+//   vec_can_regroup_triples(bytes) whether rows with this many bytes in each plane may be given to the next function
 //   vec_regroup_triples(to, from, stride, bytes, size, to_planes)
 //                            The planes are `stride` apart, and each element has `size` bytes: 1, 2 or 4. The last two
 //                            arguments should be constants. Nothing outside the rows is read or written
@@ -26,7 +26,7 @@ CROPLET_INLINE vec_piece vec_triple_places(size_t which, size_t size, bool to_pl
 
 #ifdef CROPLET_TARGET_AVX512
 
-CROPLET_INLINE bool vec_can_regroup(size_t bytes) { return bytes > 0; }
+CROPLET_INLINE bool vec_can_regroup_triples(size_t bytes) { return bytes > 0; }
 
 CROPLET_INLINE __m512i vec_look_up3(const __m512i v[3], __m512i places) {
   return _mm512_mask_permutexvar_epi8(_mm512_permutex2var_epi8(v[0], places, v[1]), _mm512_movepi8_mask(places), places,
@@ -59,7 +59,7 @@ CROPLET_INLINE void vec_regroup_pieces(uint8_t *to, const uint8_t *from, ptrdiff
 
 #else
 
-CROPLET_INLINE bool vec_can_regroup(size_t bytes) {
+CROPLET_INLINE bool vec_can_regroup_triples(size_t bytes) {
 #if defined(CROPLET_TARGET_AVX2) || defined(CROPLET_TARGET_NEON)
   return bytes >= VEC_PIECE;
 #else

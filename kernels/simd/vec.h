@@ -54,6 +54,13 @@ CROPLET_INLINE void vec_store(void *to, vu8 v) { *(vec_unaligned *)to = v; }
 CROPLET_INLINE vi16 vec_splat_i16(int value) { return (vi16){0} + (int16_t)value; }
 CROPLET_INLINE vu32 vec_splat_u32(uint32_t value) { return (vu32){0} + value; }
 
+// The elements of a and then b that the constants name.
+#ifdef __clang__
+#define VEC_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define VEC_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#endif
+
 #if defined(CROPLET_TARGET_AVX512) || defined(CROPLET_TARGET_AVX2)
 #include "simd/vec_x86.h"
 #elif defined(CROPLET_TARGET_NEON)

@@ -2,12 +2,6 @@
 #ifndef CROPLET_SIMD_VEC_PORTABLE_H
 #define CROPLET_SIMD_VEC_PORTABLE_H
 
-#ifdef __clang__
-#define VEC_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define VEC_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
-#endif
-
 CROPLET_INLINE vu8 vec_zip_lo8(vu8 a, vu8 b) {
   return VEC_SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }

@@ -107,7 +107,7 @@ void CROPLET_THIS_ISA(check_vec_h)(void) {
 
 CROPLET_INLINE void check_triples(size_t size) {
   size_t bytes = size * (size_t)pick(1, 3 * VEC_BYTES), stride = bytes + size * (size_t)pick(0, 2);
-  if (!vec_can_regroup(bytes)) return;
+  if (!vec_can_regroup_triples(bytes)) return;
   const uint8_t *triples = guarded_random_bytes(3 * bytes);
   uint8_t *planes = memset(guarded_bytes(2 * stride + bytes), 0x5A, 2 * stride + bytes),
           *again = guarded_bytes(3 * bytes);

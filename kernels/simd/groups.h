@@ -1,0 +1,99 @@
+// The part of the vector layer that turns a group of 2, 4 or 8 interleaved channels into a row of each, and back.
+//
+//   vec_regroup(to, from, group, bytes, to_planes)
+//       Each plane's row has `bytes`, at least VEC_CELL_BYTES. The group's channels and size, and `to_planes`, should
+//       be constants. Nothing but the group's elements is read or written
+#ifndef CROPLET_SIMD_GROUPS_H
+#define CROPLET_SIMD_GROUPS_H
+
+#include "simd/vec.h"
+
+enum { VEC_CELL_BYTES = 16, VEC_MOST_IN_GROUP = 8 };
+
+typedef struct {
+  size_t channels, size;  // the size is an element's: 1, 2 or 4 bytes. A pixel's group fits in a cell
+  ptrdiff_t plane_stride, pixel_stride;
+} vec_group;
+
+typedef uint8_t vec_cell __attribute__((vector_size(VEC_CELL_BYTES)));
+typedef uint16_t vec_cell16 __attribute__((vector_size(VEC_CELL_BYTES)));
+typedef uint32_t vec_cell32 __attribute__((vector_size(VEC_CELL_BYTES)));
+typedef uint64_t vec_cell64 __attribute__((vector_size(VEC_CELL_BYTES)));
+
+CROPLET_INLINE void vec_zip_cell(vec_cell zipped[2], vec_cell a, vec_cell b, size_t size) {
+  if (size == 1) {
+    zipped[0] = VEC_SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    zipped[1] = VEC_SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  } else if (size == 2) {
+    zipped[0] = (vec_cell)VEC_SHUFFLE((vec_cell16)a, (vec_cell16)b, 0, 8, 1, 9, 2, 10, 3, 11);
+    zipped[1] = (vec_cell)VEC_SHUFFLE((vec_cell16)a, (vec_cell16)b, 4, 12, 5, 13, 6, 14, 7, 15);
+  } else {
+    zipped[0] = (vec_cell)VEC_SHUFFLE((vec_cell32)a, (vec_cell32)b, 0, 4, 1, 5);
+    zipped[1] = (vec_cell)VEC_SHUFFLE((vec_cell32)a, (vec_cell32)b, 2, 6, 3, 7);
+  }
+}
+
+// Transposes the cells' elements, seen as a matrix of `rows` rows. Zipping the first half of the cells with the second
+// rotates the bits of each element's index by one, and a transposition rotates them by those of the row number.
+CROPLET_INLINE void vec_transpose_group(vec_cell cells[], vec_group group, size_t rows) {
+  CROPLET_UNROLL
+  for (int pass = 0; pass < __builtin_ctzll(rows); pass++) {
+    vec_cell zipped[VEC_MOST_IN_GROUP];
+    CROPLET_UNROLL
+    for (size_t i = 0; i < group.channels / 2; i++)
+      vec_zip_cell(zipped + 2 * i, cells[i], cells[i + group.channels / 2], group.size);
+    CROPLET_UNROLL
+    for (size_t i = 0; i < group.channels; i++) cells[i] = zipped[i];
+  }
+}
+
+// As many pixels as fill a cell with `bytes` from each. Building it in registers spares a load that waits for stores.
+CROPLET_INLINE vec_cell vec_load_pixels(const uint8_t *from, ptrdiff_t stride, size_t bytes) {
+  vec_cell cell;
+  if (bytes == VEC_CELL_BYTES || stride == (ptrdiff_t)bytes) return memcpy(&cell, from, sizeof cell), cell;
+  uint64_t parts[VEC_CELL_BYTES / 2] = {0};
+  CROPLET_UNROLL
+  for (size_t i = 0; i < VEC_CELL_BYTES / bytes; i++) memcpy(&parts[i], from + (ptrdiff_t)i * stride, bytes);
+  if (bytes == 8) return (vec_cell)(vec_cell64){parts[0], parts[1]};
+  if (bytes == 4) return (vec_cell)(vec_cell32){parts[0], parts[1], parts[2], parts[3]};
+  return (vec_cell)(vec_cell16){parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6], parts[7]};
+}
+
+CROPLET_INLINE void vec_store_pixels(uint8_t *to, ptrdiff_t stride, size_t bytes, vec_cell cell) {
+  if (stride == (ptrdiff_t)bytes) {
+    memcpy(to, &cell, sizeof cell);
+    return;
+  }
+  CROPLET_UNROLL
+  for (size_t i = 0; i < VEC_CELL_BYTES / bytes; i++)
+    memcpy(to + (ptrdiff_t)i * stride, (const uint8_t *)&cell + i * bytes, bytes);
+}
+
+// A cell of each plane at a time. The last ones overlap those before them.
+CROPLET_INLINE void vec_regroup(uint8_t *to, const uint8_t *from, vec_group group, size_t bytes, bool to_planes) {
+  const size_t pixel_bytes = group.channels * group.size;
+  assert(bytes >= VEC_CELL_BYTES && pixel_bytes <= VEC_CELL_BYTES);
+  const ptrdiff_t cell_stride = (ptrdiff_t)(VEC_CELL_BYTES / pixel_bytes) * group.pixel_stride;
+  for (size_t done = 0; done < bytes; done += VEC_CELL_BYTES) {
+    ptrdiff_t in_planes = (ptrdiff_t)CROPLET_MIN(done, bytes - VEC_CELL_BYTES);
+    ptrdiff_t in_pixels = (ptrdiff_t)((size_t)in_planes / group.size) * group.pixel_stride;
+    vec_cell cells[VEC_MOST_IN_GROUP];
+    CROPLET_UNROLL
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)group.channels; i++) {
+      if (to_planes)
+        cells[i] = vec_load_pixels(from + in_pixels + i * cell_stride, group.pixel_stride, pixel_bytes);
+      else
+        memcpy(&cells[i], from + in_planes + i * group.plane_stride, VEC_CELL_BYTES);
+    }
+    vec_transpose_group(cells, group, to_planes ? VEC_CELL_BYTES / group.size : group.channels);
+    CROPLET_UNROLL
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)group.channels; i++) {
+      if (to_planes)
+        memcpy(to + in_planes + i * group.plane_stride, &cells[i], VEC_CELL_BYTES);
+      else
+        vec_store_pixels(to + in_pixels + i * cell_stride, group.pixel_stride, pixel_bytes, cells[i]);
+    }
+  }
+}
+
+#endif
