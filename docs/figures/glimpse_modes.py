@@ -64,10 +64,23 @@ def draw_noises(row: Any, image: Image) -> None:
         axes.set_xlabel(f'noise="{noise}"')
 
 
+def draw_retina(row: Any, image: Image) -> None:
+    side, centre = 24, (66, 168)
+    show(row[0], image, alpha=0.45)
+    row[0].set(xlabel="scales=3")
+    row[0].set_ylabel("Retina", weight="bold")
+    retina = croplet.extract_glimpse(image[None], (side, side), [centre], False, False, scales=3)[0]
+    for scale, (axes, glimpse) in enumerate(zip(row[1:], retina, strict=True)):
+        field = side << scale
+        outline(row[0], centre[0] - field / 2, centre[1] - field / 2, field, field)
+        show(axes, glimpse)
+        axes.set_xlabel(f"{field}x{field} pixels as {side}x{side}")
+
+
 def main() -> None:
     photo = (HERE.parents[1] / "data" / "sample.jpg").read_bytes()
     image = croplet.decode_and_crop_jpeg(photo, (0, 0, 150, 224), ratio=2)
-    figure, rows = plt.subplots(3, 4, figsize=(10, 6.2), layout="constrained")
+    figure, rows = plt.subplots(4, 4, figsize=(10, 8), layout="constrained")
     for row, name in zip(rows, ["ExtractGlimpse", "ExtractGlimpseV2"], strict=False):
         row[0].set_ylabel(name, weight="bold")
         for axes, mode in zip(row, MODES, strict=True):
@@ -75,6 +88,7 @@ def main() -> None:
     for axes, (normalized, centered, offset) in zip(rows[0], MODES, strict=True):
         axes.set_title(f"normalized={normalized}\ncentered={centered}\noffset {offset}", fontsize=10)
     draw_noises(rows[2], image)
+    draw_retina(rows[3], image)
     figure.savefig(HERE / "glimpse-modes.png", dpi=90)
 
 

@@ -1,17 +1,21 @@
-// Glimpses from a JPEG file, opened or not, equal those of the decoded image.
+// Glimpses from a JPEG file, opened or not, equal those of the decoded image, in every layout and as retinas.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/common.h"
 #include "input.h"
 
-enum { MAX_GLIMPSES = 4 };
+enum { MAX_GLIMPSES = 4, MAX_SCALES = 4 };
 
 typedef struct {
   croplet_glimpse_attrs attrs;
   croplet_glimpse_request request;
   float offsets[2 * MAX_GLIMPSES];
   bool v2;
+  // How the decoded image lies in memory. Bit 0 reverses its rows and bit 1 its columns.
+  int32_t flipped;
+  bool planar;
 } glimpses;
 
 static void choose_glimpses(fuzz_input *input, glimpses *self) {
@@ -30,19 +34,40 @@ static void choose_glimpses(fuzz_input *input, glimpses *self) {
     float fraction = choice < 3 ? (float[]){NAN, -INFINITY, 3e9F}[choice] : (float)(choice - 128) / 100;
     self->offsets[i] = self->attrs.normalized ? fraction : fraction * (float)extent;
   }
+  self->attrs.layout = fuzz_choose(input, 2);
+  self->attrs.scales = fuzz_choose(input, MAX_SCALES + 1);
+  self->flipped = fuzz_choose(input, 4);
+  self->planar = fuzz_choose(input, 2);
 }
 
-// The glimpses of a batch that repeats the image.
+// All the glimpses of one view of the image.
 static void *extract_from_image(const fuzz_input *input, const glimpses *chosen, croplet_image image, size_t bytes) {
-  size_t count = chosen->request.count;
-  uint8_t *batch = fuzz_allocate(count * image.capacity);
-  for (size_t i = 0; i < count; i++) memcpy(batch + i * image.capacity, image.pixels, image.capacity);
-  croplet_glimpse_input images = {
-      batch, count * image.capacity, 0, (int64_t)count, image.height, image.width, image.channels, CROPLET_UINT8, NULL};
+  int64_t height = image.height, width = image.width, channels = image.channels;
+  int64_t column = chosen->planar ? 1 : channels, row = width * column, channel = chosen->planar ? height * width : 1;
+  uint8_t *memory = fuzz_allocate(image.capacity), *first = memory;
+  if (chosen->flipped & 1) first += (height - 1) * row, row = -row;
+  if (chosen->flipped & 2) first += (width - 1) * column, column = -column;
+  const uint8_t *from = image.pixels;
+  for (int64_t y = 0; y < height; y++)
+    for (int64_t x = 0; x < width; x++)
+      for (int64_t c = 0; c < channels; c++) first[y * row + x * column + c * channel] = *from++;
+
+  const int64_t strides[][4] = {[CROPLET_NHWC] = {0, row, column, channel}, [CROPLET_NCHW] = {0, channel, row, column}};
+  croplet_glimpse_request request = chosen->request;
+  request.per_image = request.count;
+  croplet_glimpse_input images = {first,
+                                  image.capacity,
+                                  0,
+                                  request.count > 0,
+                                  height,
+                                  width,
+                                  channels,
+                                  CROPLET_UINT8,
+                                  strides[chosen->attrs.layout]};
   croplet_glimpse_output output = {.pixels = fuzz_allocate(bytes), .capacity = bytes};
   FUZZ_REQUIRE((chosen->v2 ? croplet_extract_glimpse_v2 : croplet_extract_glimpse)(
-                   input->ctx, &images, &chosen->request, &chosen->attrs, &output) == CROPLET_OK);
-  free(batch);
+                   input->ctx, &images, &request, &chosen->attrs, &output) == CROPLET_OK);
+  free(memory);
   return output.pixels;
 }
 
@@ -61,7 +86,8 @@ const fuzz_scale fuzz_own_scale = {.max_pixels = FUZZ_MODEST_PIXELS, .decodes = 
 void fuzz_run(fuzz_input *input) {
   glimpses chosen;
   choose_glimpses(input, &chosen);
-  size_t bytes = chosen.request.count * chosen.request.height * chosen.request.width * input->info.channels;
+  size_t bytes = chosen.request.count * CROPLET_MAX(chosen.attrs.scales, 1) * chosen.request.height *
+                 chosen.request.width * input->info.channels;
   fuzz_crop whole = fuzz_decode(input, CROPLET_WHOLE_IMAGE);
   bool exact = whole.status == CROPLET_OK && whole.image.exact_rows == whole.image.height;
   void *wanted = exact ? extract_from_image(input, &chosen, whole.image, bytes) : NULL;

@@ -38,9 +38,9 @@ static croplet_status check_field(croplet_context *ctx, const croplet_glimpse_re
   return croplet_check_pixel_limit(ctx, "retina's last scale", request->height * factor, request->width * factor);
 }
 
-static croplet_status check_shapes(croplet_context *ctx, const croplet_glimpse_input *input,
-                                   const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
-                                   croplet_glimpse_shape *output) {
+CROPLET_INLINE croplet_status check_shapes(croplet_context *ctx, const croplet_glimpse_input *input,
+                                           const croplet_glimpse_request *request, const croplet_glimpse_attrs *attrs,
+                                           croplet_glimpse_shape *output) {
   CROPLET_REFUSE_NULL(ctx, input);
   CROPLET_REFUSE_NULL(ctx, request);
   if (input->dtype < CROPLET_FLOAT32 || input->dtype > CROPLET_BFLOAT16)

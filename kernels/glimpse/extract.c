@@ -13,42 +13,65 @@ typedef struct {
 
 // What one thread keeps from each glimpse to the next.
 typedef struct {
-  uint64_t seed;
+  uint64_t seed, key;
   bool has_model;
   const uint8_t *measured;  // the image that the model is of
   croplet_noise_model model;
 } noise_state;
 
-static croplet_status extract_one(croplet_context *ctx, const job *self, size_t index, noise_state *noise) {
+// Makes the model that of the image at `pixels`, and the key that of the glimpse at offset `index`.
+CROPLET_INLINE croplet_status prepare_noise(croplet_context *ctx, const job *self, size_t index, const uint8_t *pixels,
+                                            noise_state *noise) {
+  if (!noise->has_model) CROPLET_TRY(croplet_draw_seed(ctx, &noise->seed));
+  noise->key = croplet_noise_key(noise->seed, self->first_stream + index * self->stream_step);
+  if (noise->has_model && noise->measured == pixels) return CROPLET_OK;
+  noise->has_model = true;
+  noise->measured = pixels;
+  return croplet_measure_image(ctx, &self->call, pixels, &noise->model);
+}
+
+CROPLET_INLINE const uint8_t *image_or_null(const croplet_glimpse_call *call, size_t index) {
+  return call->image.row_bytes ? croplet_image_pixels(call, index) : NULL;
+}
+
+static croplet_status extract_any(croplet_context *ctx, const job *self, size_t index, bool noisy, noise_state *noise) {
+  const croplet_glimpse_source source = {&self->call.image, image_or_null(&self->call, index),
+                                         .model = noisy ? &noise->model : NULL};
+  if (noisy) CROPLET_TRY(prepare_noise(ctx, self, index, source.pixels, noise));
+  return croplet_write_glimpse(ctx, &self->call, index, &source, noise->key);
+}
+
+// The same for a plain call, without the steps that would be much of a small glimpse's time.
+CROPLET_INLINE croplet_status extract_plain(croplet_context *ctx, const job *self, size_t index,
+                                            const croplet_overlap *overlap, bool noisy, noise_state *noise) {
   const croplet_glimpse_call *call = &self->call;
-  const croplet_raster *image = &call->image;
-  croplet_glimpse_source source = {image, .pixels = image->row_bytes ? croplet_image_pixels(call, index) : NULL};
-  uint64_t key = 0;
-  // A call with one scale comes here only for a glimpse that leaves its image.
-  if (call->scales == 1 ? call->attrs.noise != CROPLET_NOISE_ZERO : croplet_glimpse_shows_noise(call, index)) {
-    if (!noise->has_model) CROPLET_TRY(croplet_draw_seed(ctx, &noise->seed));
-    if (!noise->has_model || noise->measured != source.pixels)
-      CROPLET_TRY(croplet_measure_image(ctx, call, source.pixels, &noise->model));
-    noise->has_model = true;
-    noise->measured = source.pixels;
-    source.model = &noise->model;
-    key = croplet_noise_key(noise->seed, self->first_stream + index * self->stream_step);
-  }
-  if (!call->plain) return croplet_write_glimpse(ctx, call, index, &source, key);
-  croplet_overlap overlap = croplet_place_field(call, index, 0);
-  const uint8_t *from =
-      overlap.height ? source.pixels + croplet_pixel_place(image, overlap.image_y, overlap.image_x) : NULL;
+  const uint8_t *pixels = image_or_null(call, index);
+  if (noisy) CROPLET_TRY(prepare_noise(ctx, self, index, pixels, noise));
+  const uint8_t *from = pixels ? pixels + croplet_pixel_place(&call->image, overlap->image_y, overlap->image_x) : NULL;
   croplet_paint_fn *paint = CROPLET_SELECT(ctx->isa, croplet_paint_field);
-  paint(&call->glimpse, croplet_glimpse_pixels(call, index), &overlap, from, image->row_stride, source.model, key);
+  paint(&call->glimpse, croplet_glimpse_pixels(call, index), overlap, from, call->image.row_stride,
+        noisy ? &noise->model : NULL, noise->key);
   return CROPLET_OK;
 }
 
 static croplet_status extract_range(croplet_context *ctx, const job *self, size_t begin, size_t end) {
-  croplet_copy_inside_fn *copy_inside = CROPLET_SELECT(ctx->isa, croplet_copy_inside);
-  noise_state noise = {.seed = self->call.attrs.seed};
-  for (size_t i = begin; i < end; i++) {
-    if (self->call.scales == 1) i = copy_inside(&self->call, i, end);
-    if (i < end) CROPLET_TRY(extract_one(ctx, self, i, &noise));
+  const croplet_glimpse_call *call = &self->call;
+  noise_state noise = {.seed = call->attrs.seed};
+  if (call->scales > 1) {
+    for (size_t i = begin; i < end; i++)
+      CROPLET_TRY(extract_any(ctx, self, i, croplet_glimpse_shows_noise(call, i), &noise));
+    return CROPLET_OK;
+  }
+  bool noisy = call->attrs.noise != CROPLET_NOISE_ZERO;
+  for (size_t i = begin; i < end;) {
+    croplet_overlap overlap = croplet_place_field(call, i, 0);
+    if (croplet_field_is_inside(&call->glimpse, 0, &overlap)) {
+      i = CROPLET_SELECT(ctx->isa, croplet_copy_inside)(call, i, end);
+      continue;
+    }
+    CROPLET_TRY(call->plain ? extract_plain(ctx, self, i, &overlap, noisy, &noise)
+                            : extract_any(ctx, self, i, noisy, &noise));
+    i++;
   }
   return CROPLET_OK;
 }

@@ -82,7 +82,7 @@ CROPLET_INLINE croplet_status croplet_measure_image(croplet_context *ctx, const 
 }
 
 // Writes the glimpses of a call with one scale from `begin` on, while they lie wholly inside their images. Returns the
-// first that does not, or `end`.
+// first that does not, or `end`. The glimpses must be no larger than the images.
 typedef size_t croplet_copy_inside_fn(const croplet_glimpse_call *call, size_t begin, size_t end);
 CROPLET_PER_ISA(croplet_copy_inside_fn, croplet_copy_inside);
 

@@ -26,7 +26,9 @@ typedef struct {
 // hardly matters.
 CROPLET_INLINE columns plan_columns(size_t channels) {
   size_t count = channels;
-  while (count % CROPLET_MAX_VECTOR_FLOATS && count < 8 * CROPLET_MAX_VECTOR_FLOATS) count *= 2;
+  CROPLET_UNROLL  // so that constant channels give a constant count in time for later loops to be unrolled
+      for (size_t factor = 1; factor < CROPLET_MAX_VECTOR_FLOATS;
+           factor *= 2) if (count % CROPLET_MAX_VECTOR_FLOATS && count < 8 * CROPLET_MAX_VECTOR_FLOATS) count *= 2;
   return (columns){.channels = channels,
                    .count = count,
                    .padded_count = CROPLET_ROUND_UP(count, CROPLET_MAX_VECTOR_FLOATS),

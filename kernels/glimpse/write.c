@@ -79,6 +79,10 @@ static croplet_status write_later_scale(const job *self) {
   return CROPLET_OK;
 }
 
+static bool lies_within(size_t start, size_t length, size_t extent) {
+  return start < extent && length <= extent - start;
+}
+
 // The largest scale goes first. It reads long rows, which memory delivers best, and leaves the rest in the cache.
 croplet_status croplet_write_glimpse(croplet_context *ctx, const croplet_glimpse_call *call, size_t index,
                                      const croplet_glimpse_source *source, uint64_t key) {
@@ -91,12 +95,12 @@ croplet_status croplet_write_glimpse(croplet_context *ctx, const croplet_glimpse
                 croplet_place_field(call, index, scale),
                 .key = key};
     if (self.overlap.height) {
-      assert(self.overlap.image_y >= source->top &&
-             self.overlap.image_y + self.overlap.height <= source->top + source->raster->height);
-      assert(self.overlap.image_x >= source->left &&
-             self.overlap.image_x + self.overlap.width <= source->left + source->raster->width);
-      self.from = source->pixels + croplet_pixel_place(source->raster, self.overlap.image_y - source->top,
-                                                       self.overlap.image_x - source->left);
+      size_t y = self.overlap.image_y - source->top, x = self.overlap.image_x - source->left;
+      // The part of a file that was decoded was chosen from an earlier reading of the offsets.
+      if (!lies_within(y, self.overlap.height, source->raster->height) ||
+          !lies_within(x, self.overlap.width, source->raster->width))
+        return CROPLET_REFUSE(ctx, "offset %zu changed during the call", index);
+      self.from = source->pixels + croplet_pixel_place(source->raster, y, x);
     }
     if (!croplet_field_is_inside(&call->glimpse, scale, &self.overlap)) self.model = source->model;
     CROPLET_TRY(scale ? write_later_scale(&self) : write_first_scale(&self));

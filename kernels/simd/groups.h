@@ -53,7 +53,11 @@ CROPLET_INLINE vec_cell vec_load_pixels(const uint8_t *from, ptrdiff_t stride, s
   if (bytes == VEC_CELL_BYTES || stride == (ptrdiff_t)bytes) return memcpy(&cell, from, sizeof cell), cell;
   uint64_t parts[VEC_CELL_BYTES / 2] = {0};
   CROPLET_UNROLL
-  for (size_t i = 0; i < VEC_CELL_BYTES / bytes; i++) memcpy(&parts[i], from + (ptrdiff_t)i * stride, bytes);
+  for (size_t i = 0; i < VEC_CELL_BYTES / bytes; i++) {
+    uint64_t part = 0;
+    memcpy(&part, from + (ptrdiff_t)i * stride, bytes);
+    parts[i] = part;
+  }
   if (bytes == 8) return (vec_cell)(vec_cell64){parts[0], parts[1]};
   if (bytes == 4) return (vec_cell)(vec_cell32){parts[0], parts[1], parts[2], parts[3]};
   return (vec_cell)(vec_cell16){parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6], parts[7]};
