@@ -13,7 +13,7 @@ static croplet_resize_attrs choose_resize_attrs(fuzz_input *input) {
   attrs.match = mode < 3 ? CROPLET_MATCH_TENSORFLOW : mode - 3;
   attrs.auto_ratio = fuzz_choose(input, 2);
   attrs.layout = fuzz_choose(input, 2);
-  attrs.dtype = fuzz_choose(input, 3);
+  attrs.dtype = fuzz_choose(input, CROPLET_INT8 + 1);
   if (attrs.dtype != CROPLET_UINT8 && fuzz_choose(input, 2)) attrs.scale = 1.0F / 255;
   if (attrs.match != CROPLET_MATCH_TENSORFLOW && attrs.match != CROPLET_MATCH_OPENCV)
     attrs.method = fuzz_choose(input, CROPLET_LANCZOS + 1);

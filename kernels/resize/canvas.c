@@ -27,7 +27,8 @@ static void make_padding(const croplet_canvas *canvas, const croplet_resize_attr
     repeat(canvas->padding + plane * plane_bytes, canvas->pixel_bytes, plane_bytes);
 }
 
-// Hands each tile that row `y` of the canvas crosses its piece of the packed `row`.
+// Hands each tile that row `y` of the canvas crosses its piece of the packed `row`. The pieces are too scattered for
+// the hardware to prefetch, so each copy asks for the memory that the next row will write.
 static void cut_into_tiles(const croplet_canvas *canvas, uint8_t *data, const uint8_t *row, size_t y) {
   const croplet_tiling tiling = canvas->tiling;
   const size_t height = (size_t)tiling.height, group = (size_t)tiling.group, frames = (size_t)tiling.frames;
@@ -40,8 +41,10 @@ static void cut_into_tiles(const croplet_canvas *canvas, uint8_t *data, const ui
     uint8_t *to = square;
     for (size_t i = 0; i < group; i++, column++)
       for (size_t plane = 0; plane < planes; plane++)
-        for (size_t frame = 0; frame < frames; frame++, to += frame_bytes)
+        for (size_t frame = 0; frame < frames; frame++, to += frame_bytes) {
+          for (size_t line = 0; line < piece; line += CROPLET_ALIGNMENT) croplet_prefetch(to, piece + line);
           vec_copy(to, row + (plane * columns + column) * piece, piece);
+        }
   }
 }
 

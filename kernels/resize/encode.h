@@ -5,14 +5,6 @@
 #include "resize/encoding.h"
 #include "simd/convert.h"
 
-// Calls function(dtype, ...) with the type as a constant, so that an inlined loop is compiled once for each.
-#define CROPLET_WITH_CONSTANT_DTYPE(dtype, function, ...)                  \
-  ((dtype) == CROPLET_FLOAT32    ? function(CROPLET_FLOAT32, __VA_ARGS__)  \
-   : (dtype) == CROPLET_UINT8    ? function(CROPLET_UINT8, __VA_ARGS__)    \
-   : (dtype) == CROPLET_FLOAT16  ? function(CROPLET_FLOAT16, __VA_ARGS__)  \
-   : (dtype) == CROPLET_BFLOAT16 ? function(CROPLET_BFLOAT16, __VA_ARGS__) \
-                                 : function(CROPLET_INT8, __VA_ARGS__))
-
 // croplet_dtype_size, in a form that the compiler can fold.
 CROPLET_INLINE size_t croplet_element_bytes(croplet_dtype dtype) {
   return dtype == CROPLET_FLOAT32 ? 4 : dtype == CROPLET_FLOAT16 || dtype == CROPLET_BFLOAT16 ? 2 : 1;

@@ -223,7 +223,13 @@ static croplet_status feed_share(croplet_context *worker, size_t index, void *ar
   const uint8_t *first = images->first + index / self->job->shares_of_image * images->image_bytes;
   croplet_share share;
   CROPLET_TRY(croplet_start_share(worker, self->job, index, source, &share));
-  while (share.sink.wanted != CROPLET_NO_MORE_ROWS) push(&share.sink, first + share.sink.wanted * images->row_bytes);
+  // Any row can be had at any time, so each stream runs to its end alone, with its tables in the cache.
+  for (fed_stream *fed = share.streams; fed < share.streams + share.stream_count; fed++) {
+    if (fed->wanted == CROPLET_NO_MORE_ROWS) continue;
+    const size_t row_bytes = images->row_bytes;
+    for (int32_t row; (row = croplet_wanted_row(&fed->stream)) != CROPLET_NO_MORE_ROWS;)
+      croplet_push_row(&fed->stream, first + fed->left_bytes + (size_t)(fed->top + row) * row_bytes);
+  }
   return CROPLET_OK;
 }
 

@@ -15,15 +15,16 @@ typedef struct {
   void (*place)(croplet_resampler *self, croplet_parts *memory);
   void (*fill)(croplet_resampler *self, const croplet_resize_attrs *attrs);
 
-  // The horizontal pass, over a stack of rows. Its results lie `across_pitch` apart.
-  void (*across)(const croplet_resampler *self, croplet_source_rows source, uint8_t *results, void *workspace);
+  // The horizontal pass, over a stack of rows. Each result has room for `across_pitch` bytes.
+  void (*across)(const croplet_resampler *self, const croplet_source_rows *source, uint8_t *const *results,
+                 void *workspace);
   // The vertical pass over the results that are row `y`'s taps, into the output.
   void (*down)(const croplet_resampler *self, int32_t y, const uint8_t *const *taps, uint8_t *spare,
                croplet_output_row to);
 
   // Only for passes that can go down first. The first blends source rows into one, whose planes, if it has them, follow
   // each other. The second stores a result of the horizontal pass.
-  void (*down_first)(const croplet_resampler *self, int32_t y, croplet_source_rows taps, uint8_t *blended);
+  void (*down_first)(const croplet_resampler *self, int32_t y, const croplet_source_rows *taps, uint8_t *blended);
   void (*store)(const croplet_resampler *self, const uint8_t *result, uint8_t *spare, croplet_output_row to);
 } croplet_passes;
 
@@ -37,6 +38,7 @@ struct croplet_resampler {
   bool goes_down_first;
   int32_t stack_rows, max_vertical_taps;
   size_t across_pitch;
+  bool needs_adjacent_results;            // The horizontal pass takes only the first result's address, and the pitch.
   uint64_t workspace_bytes, spare_bytes;  // that each stream needs for the horizontal pass, and for the vertical one
 
   // Set by filling.

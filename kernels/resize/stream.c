@@ -12,7 +12,8 @@ void croplet_place_stream(croplet_stream *self, croplet_isa isa, const croplet_r
   self->canvas = canvas;
   self->writer = &CROPLET_SELECT(isa, croplet_canvas_writer);
   // When a stack joins the ring, all but one of an output row's taps may be there, waiting for it.
-  self->ring_size = down_first ? max_taps : CROPLET_ROUND_UP(max_taps - 1, stack_rows) + stack_rows;
+  self->ring_size = down_first ? max_taps : max_taps - 1 + stack_rows;
+  if (!down_first && resampler->needs_adjacent_results) self->ring_size = CROPLET_ROUND_UP(self->ring_size, stack_rows);
   self->blended_pitch =
       croplet_staggered((size_t)resampler->resampling.horizontal.resize.stored * resampler->resampling.channels);
   self->ring = croplet_take_part(memory, 2 * (uint64_t)self->ring_size, sizeof *self->ring);
@@ -36,6 +37,7 @@ void croplet_start_stream(croplet_stream *self, int32_t first_y, int32_t end_y, 
   const croplet_taps *taps = resampler->vertical_taps;
   self->output = output;
   self->source = source;
+  self->source.rows = self->stack;
   self->next_needed = taps[first_y].first;
   self->end_needed = taps[end_y - 1].first + taps[end_y - 1].count;
   self->next_y = first_y;
@@ -52,7 +54,7 @@ void croplet_start_stream(croplet_stream *self, int32_t first_y, int32_t end_y, 
 
 static void advance_ring(croplet_stream *self, int32_t rows) {
   self->next_slot += rows;
-  if (self->next_slot == self->ring_size) self->next_slot = 0;
+  if (self->next_slot >= self->ring_size) self->next_slot -= self->ring_size;
 }
 
 // The taps of the next output row, or NULL if there is none or they have not all arrived.
@@ -73,34 +75,28 @@ static void finish_row(const croplet_stream *self, int32_t y) {
 }
 
 // A stack that is not full repeats its last row.
-static void filter_stack(croplet_stream *self, croplet_source_rows source, uint8_t *results) {
+static void filter_stack(croplet_stream *self, const croplet_source_rows *source, uint8_t *const *results) {
   for (int32_t i = self->stacked; i < self->resampler->stack_rows; i++) self->stack[i] = self->stack[i - 1];
-  source.rows = self->stack;
   self->resampler->passes->across(self->resampler, source, results, self->workspace);
   self->stacked = 0;
 }
 
-static __attribute__((noinline)) void finish_stack(croplet_stream *self) {
+void croplet_finish_stack(croplet_stream *self) {
   const croplet_resampler *resampler = self->resampler;
-  uint8_t *results = self->across_results + self->next_slot * resampler->across_pitch;
+  uint8_t *const *results = (uint8_t *const *)self->ring + self->next_slot;
   advance_ring(self, self->stacked);
-  filter_stack(self, self->source, results);
+  filter_stack(self, &self->source, results);
   for (const uint8_t *const *taps; (taps = ready_taps(self)); self->next_y++) {
     resampler->passes->down(resampler, self->next_y, taps, self->spare, begin_row(self, self->next_y));
     finish_row(self, self->next_y);
   }
 }
 
-static void push_across_first(croplet_stream *self, const uint8_t *row) {
-  self->stack[self->stacked++] = row;
-  if (++self->next_needed == self->end_needed || self->stacked == self->resampler->stack_rows) finish_stack(self);
-}
-
 static void finish_blended_stack(croplet_stream *self) {
   const croplet_resampler *resampler = self->resampler;
   const int32_t first_y = self->next_y - self->stacked;
-  const croplet_source_rows blended = {.plane_bytes = (size_t)resampler->columns.count, .end = (uintptr_t)self->spare};
-  filter_stack(self, blended, self->across_results);
+  const croplet_source_rows blended = {self->stack, (size_t)resampler->columns.count, (uintptr_t)self->spare};
+  filter_stack(self, &blended, &self->across_results);
   for (int32_t y = first_y; y < self->next_y; y++) {
     const uint8_t *result = self->across_results + (y - first_y) * resampler->across_pitch;
     resampler->passes->store(resampler, result, self->spare, begin_row(self, y));
@@ -108,22 +104,15 @@ static void finish_blended_stack(croplet_stream *self) {
   }
 }
 
-static __attribute__((noinline)) void push_down_first(croplet_stream *self, const uint8_t *row) {
+void croplet_push_down_first(croplet_stream *self, const uint8_t *row) {
   const croplet_resampler *resampler = self->resampler;
   set_ring_row(self, self->next_slot, row);
   advance_ring(self, 1);
   self->next_needed++;
   for (croplet_source_rows taps = self->source; (taps.rows = ready_taps(self));) {
     uint8_t *blended = self->blended_rows + self->stacked * self->blended_pitch;
-    resampler->passes->down_first(resampler, self->next_y++, taps, blended);
+    resampler->passes->down_first(resampler, self->next_y++, &taps, blended);
     self->stack[self->stacked++] = blended;
     if (self->stacked == resampler->stack_rows || self->next_y == self->end_y) finish_blended_stack(self);
   }
-}
-
-void croplet_push_row(croplet_stream *self, const uint8_t *row) {
-  if (self->resampler->goes_down_first)
-    push_down_first(self, row);
-  else
-    push_across_first(self, row);
 }

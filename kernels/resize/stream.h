@@ -24,7 +24,7 @@ typedef struct {
   void *workspace;
 
   uint8_t *output;
-  croplet_source_rows source;       // without its rows
+  croplet_source_rows source;       // Its rows are the stack.
   int32_t next_needed, end_needed;  // places in the resampler's needed_rows
   int32_t next_slot;                // in the ring
   int32_t next_y, end_y;            // rows of the picture that the vertical pass has yet to make
@@ -50,7 +50,19 @@ static inline int32_t croplet_wanted_row(const croplet_stream *stream) {
                                                   : CROPLET_NO_MORE_ROWS;
 }
 
+// These two serve croplet_push_row, which is inline because most rows only join the stack.
+void croplet_finish_stack(croplet_stream *self);
+void croplet_push_down_first(croplet_stream *self, const uint8_t *row);
+
 // `row` points to the first of the resampler's columns. Pushing the last row completes the stream's part of the output.
-void croplet_push_row(croplet_stream *self, const uint8_t *row);
+static inline void croplet_push_row(croplet_stream *self, const uint8_t *row) {
+  if (self->resampler->goes_down_first) {
+    croplet_push_down_first(self, row);
+    return;
+  }
+  self->stack[self->stacked++] = row;
+  if (++self->next_needed == self->end_needed || self->stacked == self->resampler->stack_rows)
+    croplet_finish_stack(self);
+}
 
 #endif

@@ -66,6 +66,7 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
 
   const size_t samples = blended_samples(&tables->format);
   self->goes_down_first = goes_down_first(resampling, attrs);
+  self->needs_adjacent_results = true;
   self->stack_rows = tables->across_kernel->stack_rows;
   self->max_vertical_taps = tables->vertical.max_taps;
   self->across_pitch = croplet_staggered(samples * (sums == CROPLET_SUMS_OPENCV ? sizeof(int16_t) : 1));
@@ -97,8 +98,9 @@ static void fill(croplet_resampler *self, const croplet_resize_attrs *attrs) {
   self->horizontal_pairs = tables->across.weights.pairs;
 }
 
-static void across(const croplet_resampler *self, croplet_source_rows source, uint8_t *results, void *workspace) {
-  self->exact.across_kernel->filter(&self->exact.across, source, results, self->across_pitch, workspace);
+static void across(const croplet_resampler *self, const croplet_source_rows *source, uint8_t *const *results,
+                   void *workspace) {
+  self->exact.across_kernel->filter(&self->exact.across, *source, *results, self->across_pitch, workspace);
 }
 
 static void store(const croplet_resampler *self, const uint8_t *levels, uint8_t *spare, croplet_output_row to) {
@@ -111,11 +113,11 @@ static void down(const croplet_resampler *self, int32_t y, const uint8_t *const 
   store(self, spare, spare, to);
 }
 
-static void down_first(const croplet_resampler *self, int32_t y, croplet_source_rows taps, uint8_t *blended) {
+static void down_first(const croplet_resampler *self, int32_t y, const croplet_source_rows *taps, uint8_t *blended) {
   const size_t channels = (size_t)self->resampling.channels, planes = self->resampling.from_planes ? channels : 1;
   const size_t samples = (size_t)self->columns.count * (self->resampling.from_planes ? 1 : channels);
   for (size_t i = 0; i < planes; i++)
-    self->exact.down(&self->exact.vertical, y, taps.rows, i * taps.plane_bytes, samples, blended + i * samples);
+    self->exact.down(&self->exact.vertical, y, taps->rows, i * taps->plane_bytes, samples, blended + i * samples);
 }
 
 const croplet_passes croplet_exact_passes = {size, place, fill, across, down, down_first, store};

@@ -62,13 +62,25 @@ CROPLET_INLINE void store_values(croplet_dtype dtype, bool normalises, const cro
   memcpy(samples.output + place * sample_bytes, last, (samples.count - place) * sample_bytes);
 }
 
-CROPLET_INLINE void store_run(croplet_dtype dtype, const croplet_row_format *format, run samples) {
-  if (dtype == CROPLET_UINT8)
-    memcpy(samples.output, samples.levels, samples.count);
-  else if (format->normalises)
+CROPLET_INLINE void store_run_as(croplet_dtype dtype, const croplet_row_format *format, run samples) {
+  if (format->normalises)
     store_values(dtype, true, format, samples);
   else
     store_values(dtype, false, format, samples);
+}
+
+CROPLET_INLINE void store_run(const croplet_row_format *format, run samples) {
+  const croplet_dtype dtype = format->encoding.dtype;
+  if (dtype == CROPLET_UINT8)
+    memcpy(samples.output, samples.levels, samples.count);
+  else if (dtype == CROPLET_FLOAT32)
+    store_run_as(CROPLET_FLOAT32, format, samples);
+  else if (dtype == CROPLET_FLOAT16)
+    store_run_as(CROPLET_FLOAT16, format, samples);
+  else if (dtype == CROPLET_BFLOAT16)
+    store_run_as(CROPLET_BFLOAT16, format, samples);
+  else
+    store_run_as(CROPLET_INT8, format, samples);
 }
 
 void CROPLET_THIS_ISA(croplet_exact_store)(const croplet_row_format *format, const uint8_t *levels, uint8_t *spare_row,
@@ -82,6 +94,6 @@ void CROPLET_THIS_ISA(croplet_exact_store)(const croplet_row_format *format, con
   for (size_t i = 0; i < runs; i++) {
     const run samples = {levels + i * format->padded_width, count, &format->patterns[CROPLET_MIN(i, 2)],
                          output.data + i * output.plane_bytes};
-    CROPLET_WITH_CONSTANT_DTYPE(format->encoding.dtype, store_run, format, samples);
+    store_run(format, samples);
   }
 }

@@ -25,8 +25,8 @@ CROPLET_INLINE void blend_group(croplet_blend taps, size_t place, vf32 group[3])
   }
 }
 
-CROPLET_INLINE void write_as(croplet_dtype dtype, const croplet_down *down, croplet_blend taps, run to) {
-  const bool planar = down->to_planes;
+CROPLET_INLINE void write_groups(croplet_dtype dtype, bool planar, const croplet_down *down, croplet_blend taps,
+                                 run to) {
   const croplet_encoding encoding = down->encoding;
   const size_t vector_bytes = VEC_I32 * croplet_element_bytes(dtype);
   vf32 gains[3], biases[3], group[3];
@@ -46,39 +46,56 @@ CROPLET_INLINE void write_as(croplet_dtype dtype, const croplet_down *down, crop
   }
 }
 
-CROPLET_INLINE void write_any_taps(const croplet_down *down, croplet_blend taps, run to) {
-  CROPLET_WITH_CONSTANT_DTYPE(down->encoding.dtype, write_as, down, taps, to);
-}
-
 // Copies that no store to the output can alias stay in registers.
-CROPLET_INLINE void write_few_taps(int32_t count, const croplet_down *down, croplet_blend taps, run to) {
+CROPLET_INLINE void write_few_taps(croplet_dtype dtype, int32_t count, const croplet_down *down,
+                                   const croplet_blend *taps, run to) {
   const uint8_t *rows[MAX_UNROLLED_TAPS];
   float weights[MAX_UNROLLED_TAPS];
   CROPLET_UNROLL
-  for (int32_t k = 0; k < count; k++) rows[k] = taps.rows[k] + taps.start, weights[k] = taps.weights[k];
-  write_any_taps(down, (croplet_blend){rows, weights, count, 0}, to);
+  for (int32_t k = 0; k < count; k++) rows[k] = taps->rows[k] + taps->start, weights[k] = taps->weights[k];
+  write_groups(dtype, down->to_planes, down, (croplet_blend){rows, weights, count, 0}, to);
 }
 
-static void write_run(const croplet_down *down, const croplet_blend *taps, const run *to) {
+CROPLET_INLINE void write_run(croplet_dtype dtype, const croplet_down *down, const croplet_blend *taps, run to) {
   if (taps->count == 2)
-    write_few_taps(2, down, *taps, *to);
+    write_few_taps(dtype, 2, down, taps, to);
   else if (taps->count == 3)
-    write_few_taps(3, down, *taps, *to);
+    write_few_taps(dtype, 3, down, taps, to);
   else if (taps->count == 4)
-    write_few_taps(4, down, *taps, *to);
+    write_few_taps(dtype, 4, down, taps, to);
   else
-    write_any_taps(down, *taps, *to);
+    write_groups(dtype, down->to_planes, down, *taps, to);
 }
 
-void CROPLET_THIS_ISA(croplet_down_row)(const croplet_down *down, const croplet_blend *taps,
-                                        croplet_output_row output) {
+// A last group that is not whole is written aside, and then copied.
+CROPLET_INLINE void write_row(croplet_dtype dtype, const croplet_down *down, const croplet_blend *taps, uint8_t *output,
+                              size_t plane_bytes) {
   const size_t left = down->samples % GROUP, whole = down->samples - left;
-  write_run(down, taps, &(run){0, whole, output.data, output.plane_bytes});
+  write_run(dtype, down, taps, (run){0, whole, output, plane_bytes});
   if (!left) return;
 
   uint8_t last[3 * VEC_BYTES];
-  const size_t planes = down->to_planes ? 3 : 1, bytes = croplet_element_bytes(down->encoding.dtype);
-  write_run(down, taps, &(run){whole, whole + GROUP, last, VEC_BYTES});
+  write_groups(dtype, down->to_planes, down, *taps, (run){whole, whole + GROUP, last, VEC_BYTES});
+  const size_t planes = down->to_planes ? 3 : 1, bytes = croplet_element_bytes(dtype);
+  size_t left_bytes = left / planes * bytes;
+  CROPLET_FORGET(left_bytes);  // Or gcc copies with a string instruction, which is slow to start.
   for (size_t i = 0; i < planes; i++)
-    memcpy(output.data + i * output.plane_bytes + whole / planes * bytes, last + i * VEC_BYTES, left / planes * bytes);
+    memcpy(output + i * plane_bytes + whole / planes * bytes, last + i * VEC_BYTES, left_bytes);
 }
+
+#define DEFINE_WRITER(name, dtype)                                                                             \
+  static void name(const croplet_down *down, const croplet_blend *taps, uint8_t *output, size_t plane_bytes) { \
+    write_row(dtype, down, taps, output, plane_bytes);                                                         \
+  }
+
+DEFINE_WRITER(write_float32, CROPLET_FLOAT32)
+DEFINE_WRITER(write_uint8, CROPLET_UINT8)
+DEFINE_WRITER(write_float16, CROPLET_FLOAT16)
+DEFINE_WRITER(write_bfloat16, CROPLET_BFLOAT16)
+DEFINE_WRITER(write_int8, CROPLET_INT8)
+
+const croplet_down_kernel CROPLET_THIS_ISA(croplet_float_down_pass) = {{[CROPLET_FLOAT32] = write_float32,
+                                                                        [CROPLET_UINT8] = write_uint8,
+                                                                        [CROPLET_FLOAT16] = write_float16,
+                                                                        [CROPLET_BFLOAT16] = write_bfloat16,
+                                                                        [CROPLET_INT8] = write_int8}};

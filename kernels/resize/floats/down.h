@@ -2,6 +2,7 @@
 #ifndef CROPLET_RESIZE_FLOATS_DOWN_H
 #define CROPLET_RESIZE_FLOATS_DOWN_H
 
+#include "core/common.h"
 #include "core/isa.h"
 #include "resize/axes.h"
 #include "resize/encoding.h"
@@ -10,10 +11,12 @@
 enum { CROPLET_DOWN_GROUP_FLOATS = 3 * 16 };
 
 typedef struct {
+  // These are for a run's first samples.
+  _Alignas(CROPLET_ALIGNMENT) float gains[CROPLET_DOWN_GROUP_FLOATS];
+  float biases[CROPLET_DOWN_GROUP_FLOATS];
   size_t samples;             // in a run
   bool to_planes;             // The run's three channels go to separate planes.
   croplet_encoding encoding;  // The gains and biases stand in for its normalisation.
-  float gains[CROPLET_DOWN_GROUP_FLOATS], biases[CROPLET_DOWN_GROUP_FLOATS];  // of a run's first samples
 } croplet_down;
 
 // The runs of floats that one output row blends. Each lies `start` bytes into its row, and is aligned for vectors.
@@ -24,7 +27,13 @@ typedef struct {
   size_t start;
 } croplet_blend;
 
-typedef void croplet_filter_down(const croplet_down *down, const croplet_blend *taps, croplet_output_row output);
-CROPLET_PER_ISA(croplet_filter_down, croplet_down_row);
+typedef void croplet_filter_down(const croplet_down *down, const croplet_blend *taps, uint8_t *output,
+                                 size_t plane_bytes);
+
+typedef struct {
+  croplet_filter_down *by_dtype[CROPLET_INT8 + 1];
+} croplet_down_kernel;
+
+CROPLET_PER_ISA(const croplet_down_kernel, croplet_float_down_pass);
 
 #endif

@@ -25,15 +25,17 @@ static void fill_bilinear(croplet_filter *filter, croplet_resize_axis axis, int3
   int32_t corners = attrs->align_corners && axis.output > 1, last = axis.stored - 1;
   float scale = (float)(axis.extent - corners) / (float)(axis.output - corners);
   float half = attrs->half_pixel_centers ? 0.5F : 0;
-  for (int32_t i = 0; i < filter->length; i++) {
-    float position = ((float)(start + i) + half) * scale - half;
+  croplet_taps *taps = filter->taps;
+  float *weights = filter->weights;
+  for (int32_t i = start, end = start + filter->length; i < end; i++, taps++, weights += 2) {
+    float position = ((float)i + half) * scale - half;
     if (axis.factor > 1) position = (position + (float)axis.offset + 0.5F) / (float)axis.factor - 0.5F;
     position = CROPLET_MAX(position, 0);
     int32_t first = CROPLET_MIN((int32_t)position, last);
     float fraction = first < last ? position - (float)first : 0;
-    filter->taps[i] = (croplet_taps){first, fraction > 0 ? 2 : 1};
-    filter->weights[2 * (size_t)i] = 1 - fraction;
-    filter->weights[2 * (size_t)i + 1] = fraction;
+    *taps = (croplet_taps){first, fraction > 0 ? 2 : 1};
+    weights[0] = 1 - fraction;
+    weights[1] = fraction;
   }
 }
 

@@ -20,7 +20,7 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
   const bool by_channel = resampling->from_planes || (planar && channels != 3);
   croplet_float_tables *tables = &self->floats;
   tables->bytes_kernel = resampling->is_float ? NULL : &CROPLET_SELECT(isa, croplet_across_bytes);
-  tables->filter_down = CROPLET_SELECT(isa, croplet_down_row);
+  tables->filter_down = CROPLET_SELECT(isa, croplet_float_down_pass).by_dtype[attrs->dtype];
   tables->runs = by_channel ? (size_t)channels : 1;
   tables->interleaves = tables->runs > 1 && !planar;
   tables->vertical = croplet_size_filter(resampling->vertical, attrs);
@@ -38,7 +38,7 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
     tables->downs[i].encoding = croplet_encoding_for(attrs);
   }
 
-  self->goes_down_first = false;
+  self->goes_down_first = self->needs_adjacent_results = false;
   self->stack_rows = CROPLET_ACROSS_ROWS;
   self->max_vertical_taps = tables->vertical.max_taps;
   self->across_pitch = tables->runs * tables->run_bytes;
@@ -90,18 +90,19 @@ static const uint8_t *readable(const uint8_t *run, size_t bytes, uintptr_t end, 
   return memcpy(room, run, bytes);
 }
 
-static void across(const croplet_resampler *self, croplet_source_rows source, uint8_t *results, void *workspace) {
+static void across(const croplet_resampler *self, const croplet_source_rows *source, uint8_t *const *results,
+                   void *workspace) {
   const croplet_float_tables *tables = &self->floats;
   const size_t sample_bytes = croplet_sample_bytes(&self->resampling), room = padded_source_bytes(&self->resampling);
   // From a run's first sample through its last.
   const size_t samples = (size_t)(self->columns.count - 1) * tables->across.pixel_stride + tables->across.channels;
   for (size_t run = 0; run < tables->runs; run++) {
-    const size_t start = run * (self->resampling.from_planes ? source.plane_bytes : sample_bytes);
+    const size_t start = run * (self->resampling.from_planes ? source->plane_bytes : sample_bytes);
     const uint8_t *from[CROPLET_ACROSS_ROWS];
     float *to[CROPLET_ACROSS_ROWS];
     for (size_t i = 0; i < CROPLET_ACROSS_ROWS; i++) {
-      from[i] = readable(source.rows[i] + start, samples * sample_bytes, source.end, (uint8_t *)workspace + i * room);
-      to[i] = (float *)(results + i * self->across_pitch + run * tables->run_bytes);
+      from[i] = readable(source->rows[i] + start, samples * sample_bytes, source->end, (uint8_t *)workspace + i * room);
+      to[i] = (float *)(results[i] + run * tables->run_bytes);
     }
     (tables->bytes_kernel ? tables->bytes_kernel->filter : croplet_across_floats)(&tables->across, from, to);
   }
@@ -130,7 +131,7 @@ static void down(const croplet_resampler *self, int32_t y, const uint8_t *const 
   for (size_t run = 0; run < tables->runs; run++, blend.start += tables->run_bytes) {
     const croplet_down *format = &tables->downs[CROPLET_MIN(run, 2)];
     uint8_t *output = tables->interleaves ? spare : to.data + run * to.plane_bytes;
-    tables->filter_down(format, &blend, (croplet_output_row){output, to.plane_bytes});
+    tables->filter_down(format, &blend, output, to.plane_bytes);
     if (tables->interleaves)
       spread(element_bytes(tables), spare, format->samples, to.data + run * element_bytes(tables), tables->runs);
   }
