@@ -19,6 +19,9 @@ target_link_libraries(crop PRIVATE croplet::croplet)
 add_executable(crop_static crop.c)
 target_link_libraries(crop_static PRIVATE croplet::croplet_static)
 
+add_executable(model_input model_input.c)
+target_link_libraries(model_input PRIVATE croplet::croplet)
+
 add_executable(own_pool own_pool.cpp)
 target_compile_features(own_pool PRIVATE cxx_std_17)
 target_link_libraries(own_pool PRIVATE croplet::croplet Threads::Threads)

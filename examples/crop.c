@@ -3,16 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *read_file(const char *path, size_t *size) {
-  FILE *file = fopen(path, "rb");
-  if (!file) return NULL;
-  long length = fseek(file, 0, SEEK_END) ? -1 : ftell(file);
-  void *bytes = length < 0 ? NULL : malloc((size_t)length + 1);
-  rewind(file);
-  *size = bytes ? fread(bytes, 1, (size_t)length, file) : 0;
-  fclose(file);
-  return bytes;
-}
+#include "read_file.h"
 
 static croplet_status crop_center(croplet_context *ctx, const void *bytes, size_t size, croplet_image *image) {
   croplet_jpeg_attrs attrs = croplet_jpeg_with_channels(croplet_jpeg_defaults(), 3);

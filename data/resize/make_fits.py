@@ -1,9 +1,12 @@
 """Writes fits.txt: the geometry that torchvision and transformers give to images of many sizes.
 
+It also writes clip_and_qwen.sha256: the digest of the two processors' tensors for the sample photo.
+
 pip install torchvision transformers
 python data/resize/make_fits.py
 """
 
+import hashlib
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -11,8 +14,9 @@ from typing import Any
 
 import numpy as np
 import torch
+from PIL import Image
 from torchvision.transforms import functional
-from transformers import CLIPImageProcessor
+from transformers import CLIPImageProcessor, Qwen2VLImageProcessor
 from transformers.image_processing_utils import get_patch_output_size, select_best_resolution
 from transformers.image_transforms import get_size_with_aspect_ratio
 from transformers.image_utils import ChannelDimension, SizeDict
@@ -21,6 +25,7 @@ from transformers.models.qwen2_vl.image_processing_qwen2_vl import smart_resize
 
 # A fit's attributes, its size, and then the placement that is not a thumbnail: its resized size and its written window.
 Row = tuple[str, tuple[int, int], tuple[int, int], tuple[int, int, int, int]]
+HERE = Path(__file__).parent
 NO_SIZE = (0, 0)
 CHOSEN = [(1, 1), (224, 224), (448, 448), (449, 448), (700, 700), (14, 42), (42, 70), (5, 1000), (800, 1333), (1333, 799)]
 PINPOINTS = [(336, 672), (672, 336), (672, 672), (1008, 336), (336, 1008)]
@@ -69,7 +74,12 @@ def main() -> None:
     for height, width in CHOSEN + drawn:
         for attrs, size, resized, written in rows_for(height, width):
             lines.append(" ".join(map(str, [attrs, height, width, *size, *resized, *written])))
-    (Path(__file__).parent / "fits.txt").write_text("\n".join(lines) + "\n")
+    (HERE / "fits.txt").write_text("\n".join(lines) + "\n")
+
+    photo, digest = Image.open(HERE.parent / "sample.jpg"), hashlib.sha256()
+    for processor in CLIPImageProcessor(), Qwen2VLImageProcessor():
+        digest.update(processor(photo, return_tensors="np")["pixel_values"].tobytes())
+    (HERE / "clip_and_qwen.sha256").write_text(digest.hexdigest() + "\n")
 
 
 if __name__ == "__main__":

@@ -2,23 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "input.h"
-
-static croplet_resize_attrs choose_resize_attrs(fuzz_input *input) {
-  croplet_resize_attrs attrs = croplet_resize_defaults();
-  int32_t mode = fuzz_choose(input, 8);  // The last five leave the choice to `match`.
-  attrs.antialias = mode == 0;
-  attrs.half_pixel_centers = mode != 1 && mode != 2;
-  attrs.align_corners = mode == 2;
-  attrs.match = mode < 3 ? CROPLET_MATCH_TENSORFLOW : mode - 3;
-  attrs.auto_ratio = fuzz_choose(input, 2);
-  attrs.layout = fuzz_choose(input, 2);
-  attrs.dtype = fuzz_choose(input, CROPLET_INT8 + 1);
-  if (attrs.dtype != CROPLET_UINT8 && fuzz_choose(input, 2)) attrs.scale = 1.0F / 255;
-  if (attrs.match != CROPLET_MATCH_TENSORFLOW && attrs.match != CROPLET_MATCH_OPENCV)
-    attrs.method = fuzz_choose(input, CROPLET_LANCZOS + 1);
-  return attrs;
-}
+#include "resize_attrs.h"
 
 static bool is_zero(const uint8_t *bytes, size_t size) { return !bytes[0] && !memcmp(bytes, bytes + 1, size - 1); }
 
@@ -42,11 +26,7 @@ static void compare_with_two_calls(const fuzz_input *input, const croplet_resize
 const fuzz_scale fuzz_own_scale = {.max_pixels = FUZZ_MODEST_PIXELS, .decodes = 8};
 
 void fuzz_run(fuzz_input *input) {
-  input->attrs.channels = input->info.channels = input->attrs.channels == 1 ? 1 : 3;
-  croplet_resize_attrs attrs = choose_resize_attrs(input);
-  // The crop that the result is compared with must be decoded in the same way.
-  if (attrs.match != CROPLET_MATCH_TENSORFLOW && input->attrs.dct_method == CROPLET_DCT_DEFAULT)
-    input->attrs.dct_method = CROPLET_DCT_INTEGER_ACCURATE;
+  croplet_resize_attrs attrs = fuzz_choose_resize_attrs(input);
   croplet_resize_item item = {.bytes = input->bytes, .size = input->size, .window = fuzz_choose_window(input)};
   item.flip = fuzz_choose(input, 2);
   croplet_resize_output output = {.height = 1 + fuzz_choose(input, 64)};

@@ -56,7 +56,10 @@ static uint64_t resize_digest(uint64_t seed) {
   if (attrs.match != CROPLET_MATCH_TENSORFLOW && attrs.match != CROPLET_MATCH_OPENCV)
     attrs.method = random_between(&random, CROPLET_BILINEAR, CROPLET_LANCZOS);
   attrs.layout = random_between(&random, 0, 1);
-  attrs.dtype = random_between(&random, 0, 2);
+  attrs.input_layout = random_between(&random, 0, 1);
+  attrs.dtype = random_between(&random, CROPLET_FLOAT32, CROPLET_INT8);
+  // A crop that is larger than the resized image is padded.
+  if (attrs.dtype != CROPLET_FLOAT16) attrs.shorter_side = random_between(&random, 0, 8);
   // Bochs rounds float16 ties wrongly. At the same size nothing needs rounding.
   if (attrs.dtype == CROPLET_FLOAT16) sides[2] = sides[0], sides[3] = sides[1];
   if (attrs.dtype == CROPLET_FLOAT32) attrs = croplet_resize_with_mean(croplet_resize_with_scale(attrs, 0.3f), 9, 9, 9);
