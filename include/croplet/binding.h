@@ -29,11 +29,12 @@ static inline croplet_status croplet_plan_glimpse(croplet_context *ctx, const vo
 }
 
 // Prepares a resize of `count` images to the height and width that the caller has put in *output. It sets
-// output->capacity, and `output_shape` in the attrs' layout. The caller then allocates the output and sets
-// output->data. It refuses what croplet_resize_output_size refuses.
+// output->capacity, packed strides, and `output_shape` in the attrs' layout. The caller then allocates the output and
+// sets output->data. It refuses what croplet_resize_output_size refuses.
 static inline croplet_status croplet_plan_resize(croplet_context *ctx, size_t count, int32_t channels,
                                                  const croplet_resize_attrs *attrs, croplet_resize_output *output,
                                                  int64_t output_shape[4]) {
+  output->row_stride = output->plane_stride = output->image_stride = 0;
   const int64_t nhwc[] = {(int64_t)count, output->height, output->width, channels};
   const int64_t nchw[] = {(int64_t)count, channels, output->height, output->width};
   memcpy(output_shape, attrs && attrs->layout == CROPLET_NCHW ? nchw : nhwc, sizeof nhwc);

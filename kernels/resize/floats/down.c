@@ -56,12 +56,13 @@ CROPLET_INLINE void write_few_taps(croplet_dtype dtype, int32_t count, const cro
   write_groups(dtype, down->to_planes, down, (croplet_blend){rows, weights, count, 0}, to);
 }
 
+// Only an antialiased resize of floats has more than two taps, and its result is seldom of another type.
 CROPLET_INLINE void write_run(croplet_dtype dtype, const croplet_down *down, const croplet_blend *taps, run to) {
   if (taps->count == 2)
     write_few_taps(dtype, 2, down, taps, to);
-  else if (taps->count == 3)
+  else if (taps->count == 3 && dtype == CROPLET_FLOAT32)
     write_few_taps(dtype, 3, down, taps, to);
-  else if (taps->count == 4)
+  else if (taps->count == 4 && dtype == CROPLET_FLOAT32)
     write_few_taps(dtype, 4, down, taps, to);
   else
     write_groups(dtype, down->to_planes, down, *taps, to);

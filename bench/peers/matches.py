@@ -1,6 +1,7 @@
-"""Times antialiased bicubic resizes on one thread, beside the libraries whose bytes croplet reproduces.
+"""Times resizes on one thread, beside the libraries whose bytes croplet reproduces.
 
-Images in memory go from uint8 to uint8. Files go from their bytes, through a training window, to 224x224 uint8.
+Images in memory go from uint8 to uint8 with the bicubic filter. Files go from their bytes to uint8: through a training
+window and the bicubic filter to 224x224, or as OpenCV letterboxes them to 640x640.
 """
 
 import io
@@ -10,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+import cv2
 import cykooz_resizer as fir
 import numpy as np
 import torch
@@ -27,7 +29,8 @@ Match = Literal["pillow", "pytorch"]
 PHOTO = Path(__file__).resolve().parents[2] / "data" / "sample.jpg"
 # The source's size, the result's, and the calls in a round.
 IN_MEMORY: list[tuple[Size, Size, int]] = [((375, 500), (224, 224), 100), ((3000, 4000), (868, 1148), 3)]
-IN_MEMORY_FLOOR, TORCHVISION_FLOOR = 1.5, 3
+IN_MEMORY_FLOOR, TORCHVISION_FLOOR, OPENCV_FLOOR = 1.5, 3, 3
+BOX_SIDE, BOX_GREY = 640, 114
 PILLOW_FLOORS = {"imagenet": 5, "photos": 6}
 
 
@@ -113,12 +116,39 @@ def from_files(folder: Path, rounds: int) -> Iterator[Result]:
         yield compare(case, peer, *passes, items=len(files), rounds=rounds, floor=floor)
 
 
+def opencv_letterbox(file: bytes) -> Any:
+    pixels = cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_COLOR)
+    scale = min(BOX_SIDE / side for side in pixels.shape[:2])
+    height, width = (round(side * scale) for side in pixels.shape[:2])
+    borders = [(BOX_SIDE - side + odd) // 2 for side in (height, width) for odd in (0, 1)]
+    return cv2.copyMakeBorder(cv2.resize(pixels, (width, height)), *borders, cv2.BORDER_CONSTANT, value=[BOX_GREY] * 3)
+
+
+def letterboxes(folder: Path, rounds: int) -> Result:
+    files = read_jpegs(folder)
+    attrs = croplet.ResizeAttrs(match="opencv", fit="letterbox", pad_value=BOX_GREY, dtype="uint8")
+
+    def ours(file: bytes) -> Any:
+        return croplet.decode_crop_resize([file], None, (BOX_SIDE, BOX_SIDE), attrs=attrs, bgr=True, apply_orientation=True)[0]
+
+    def each(recipe: Callable[[bytes], object]) -> None:
+        for file in files:
+            recipe(file)
+
+    for index, file in enumerate(files):
+        if croplet.read_jpeg_info(file).file_components < 4 and not np.array_equal(ours(file), opencv_letterbox(file)):
+            sys.exit(f"croplet's letterbox of file {index} differs from OpenCV's")
+    peer, passes = named("OpenCV", "opencv-python-headless"), (partial(each, ours), partial(each, opencv_letterbox))
+    return compare(f"{folder.name}: decode + letterbox", peer, *passes, items=len(files), rounds=rounds, floor=OPENCV_FLOOR)
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("folders", type=Path, nargs="*", default=[CORPUS / name for name in PILLOW_FLOORS])
     parser.add_argument("--only", choices=["memory", "files"])
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    cv2.setNumThreads(1)
 
     results: list[Result] = []
     if arguments.only != "files":
@@ -126,7 +156,7 @@ def main() -> None:
             results += in_memory(*case, arguments.rounds)
     if arguments.only != "memory":
         for folder in arguments.folders:
-            results += from_files(folder, arguments.rounds)
+            results += [*from_files(folder, arguments.rounds), letterboxes(folder, arguments.rounds)]
     report(results, arguments)
 
 
