@@ -186,9 +186,17 @@ def _shared_view(out: Tensor) -> Array:
         raise TypeError(f"out must be an array, a CPU tensor or a buffer, not a {type(out).__name__}") from None
 
 
-def output(
-    out: Tensor | None, shape: tuple[int, ...], dtype: np.dtype[Any] | str | None, any_row_stride: bool
-) -> Array:
+def _is_part_of_canvas(array: Array, packed_axes: int) -> bool:
+    """Whether the last axes are packed, and each step along any other axis clears all that the later axes span."""
+    span = array.itemsize
+    for axis, (extent, stride) in enumerate(zip(array.shape[::-1], array.strides[::-1], strict=True)):
+        if extent > 1 and (stride != span if axis < packed_axes else stride < span):
+            return False
+        span += (extent - 1) * stride
+    return True
+
+
+def output(out: Tensor | None, shape: tuple[int, ...], dtype: np.dtype[Any] | str | None, packed_axes: int) -> Array:
     """Returns the array for a result: a new one, or a view of `out` once that is seen to fit."""
     if dtype is None:
         dtype = UINT8
@@ -209,9 +217,7 @@ def output(
     flags = array.flags
     if not flags.writeable:
         raise InvalidArgumentError("out is read-only")
-    if flags.c_contiguous:
+    if flags.c_contiguous or _is_part_of_canvas(array, packed_axes):
         return array
-    if any_row_stride and array[0].flags.c_contiguous and array.strides[0] > array[0].nbytes:
-        return array
-    part = "each row of out" if any_row_stride else "out"
+    part = "out" if packed_axes == array.ndim else f"each {list(shape[-packed_axes:])} of out"
     raise InvalidArgumentError(f"{part} must be contiguous and in order, but the strides are {list(array.strides)}")

@@ -228,6 +228,12 @@ class ResizeOptions(TypedDict, total=False):
 class JpegResizeOptions(ResizeOptions, JpegOptions, total=False):
     auto_ratio: bool
 
+class FitOptions(ResizeOptions, total=False):
+    antialias: bool
+
+class JpegFitOptions(JpegResizeOptions, total=False):
+    antialias: bool
+
 class RandomWindowOptions(TypedDict, total=False):
     min_area: float
     max_area: float

@@ -64,3 +64,10 @@ def copy_to_raise(error: Error) -> Error:
     cycle, which keeps the call's input and output until the garbage collector next runs.
     """
     return type(error)(*error.args)
+
+
+def raise_first(errors: list[Error | None]) -> None:
+    """Raises a copy of a batch's first error, with the number of its item."""
+    for index, error in enumerate(errors):
+        if error:
+            raise type(error)(f"item {index}: {error}")

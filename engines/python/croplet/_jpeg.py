@@ -159,7 +159,10 @@ def _crop_each(
 ) -> list[Crop]:
     count = len(sources)
     requests = tuple(zip(sources, window_list(windows, count), one_each(out, "out", count), strict=True))
-    images, exact_rows, errors = _native.crop_jpegs(requests, attrs, threads, limits)
+    return as_crops(*_native.crop_jpegs(requests, attrs, threads, limits))
+
+
+def as_crops(images: list[Array], exact_rows: list[int], errors: list[Error | None]) -> list[Crop]:
     return [
         Crop(None if error else image, error, rows)
         for image, rows, error in zip(images, exact_rows, errors, strict=True)

@@ -7,6 +7,7 @@ import numpy as np
 from ._arrays import Array, Contents, Pixels, Tensor
 from ._attrs import Engine, Limits, NormRegion
 from ._errors import Error
+from ._placement import Placement
 
 # Attrs objects, dicts of attributes or None. Later ones win.
 AttrsSources: TypeAlias = tuple[object, ...]
@@ -62,8 +63,53 @@ def decode_crop_resize(
     /,
 ) -> tuple[Array, _Errors, list[tuple[int, int]]]: ...  # with each item's exact rows and window height
 def resize(
-    images: Array, size: Tensor, out: Tensor, attrs: AttrsSources, threads: int, limits: Limits | None, /
+    images: Array,
+    layout_is_named: bool,
+    size: Tensor,
+    flips: tuple[object, ...] | None,
+    grids: Tensor,
+    out: Tensor,
+    attrs: AttrsSources,
+    threads: int,
+    limits: Limits | None,
+    /,
 ) -> Array: ...
+
+# Returns each placement's (resized, window, written, tiling), the shape and the grid.
+def fit_image(
+    height: int, width: int, size: Tensor, channels: int, grids: Tensor, attrs: AttrsSources, limits: Limits | None, /
+) -> tuple[list[tuple[Any, ...]], tuple[int, ...], tuple[int, int]]: ...
+def decode_and_place(
+    source: object,
+    placements: tuple[Placement, ...],
+    outs: tuple[Tensor, ...] | None,
+    attrs: AttrsSources,
+    threads: int,
+    limits: Limits | None,
+    /,
+) -> list[Array]: ...
+def place(
+    image: Array,
+    layout_is_named: bool,
+    placements: tuple[Placement, ...],
+    outs: tuple[Tensor, ...] | None,
+    attrs: AttrsSources,
+    threads: int,
+    limits: Limits | None,
+    /,
+) -> list[Array]: ...
+
+# Returns arrays, exact rows and errors.
+def decode_and_fit(
+    sources: tuple[object, ...],
+    size: Tensor,
+    grids: Tensor,
+    outs: tuple[Tensor, ...],
+    attrs: AttrsSources,
+    threads: int,
+    limits: Limits | None,
+    /,
+) -> tuple[list[Array], list[int], _Errors]: ...
 def center_window(height: int, width: int, fraction: float, /) -> _Window: ...
 def random_window(height: int, width: int, seed: int, index: int, attrs: AttrsSources, /) -> _Window: ...
 def random_flip(seed: int, index: int, /) -> bool: ...

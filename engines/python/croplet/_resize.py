@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from . import _native
-from ._arrays import Array, Contents, Tensor, as_images, file_list, one_each, window_list
+from ._arrays import Array, Contents, Tensor, as_array, as_images, as_list, file_list, one_each, window_list
 from ._attrs import JpegAttrs, Limits, RandomWindowAttrs, ResizeAttrs
-from ._errors import Error
+from ._errors import Error, raise_first
 from ._jpeg import source_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._attrs import JpegResizeOptions, RandomWindowOptions, ResizeOptions
+    from ._attrs import InputLayout, JpegResizeOptions, RandomWindowOptions, ResizeOptions
 
 
 class Window(NamedTuple):
@@ -83,7 +85,7 @@ def decode_crop_resize(
 
     By default the result is float32 [batch, height, width, 3] in 0..255, resized as by tf.image.resize. With `method`
     and `match`, such as "bicubic" and "pillow", it has that library's very pixels. None, for one window or for all,
-    means the whole image. `size` is (height, width). Raises the first failed item's error.
+    means the whole image. `size` is (height, width), or one number for a square. Raises the first failed item's error.
     """
     images, errors = try_decode_crop_resize(
         contents,
@@ -98,25 +100,51 @@ def decode_crop_resize(
         limits=limits,
         **options,
     )
-    for index, error in enumerate(errors):
-        if error:
-            raise type(error)(f"item {index}: {error}")
+    raise_first(errors)
     return images
+
+
+def read_images(
+    images: Tensor, attrs: ResizeAttrs | None, input_layout: InputLayout | None
+) -> tuple[Array, InputLayout | None]:
+    """Returns packed images, and the input_layout to read them by. That is None if no keyword gave it."""
+    array = as_array(images)
+    # PyTorch's channels_last tensors, which its decoders return, are NCHW views of NHWC memory.
+    if (
+        not array.flags.c_contiguous
+        and array.ndim >= 3
+        and (input_layout or getattr(attrs, "input_layout", 0)) == "NCHW"
+    ):
+        interleaved = np.moveaxis(array, -3, -1)
+        if interleaved.flags.c_contiguous:
+            return as_images(interleaved), "NHWC"
+    return as_images(array), input_layout
 
 
 def resize(
     images: Tensor,
-    size: Tensor,
+    size: Tensor | None = None,
     antialias: bool | None = None,
     *,
+    flips: Tensor | None = None,
+    grids: Tensor | None = None,
     attrs: ResizeAttrs | None = None,
     out: Tensor | None = None,
     threads: int = 1,
     limits: Limits | None = None,
     **options: Unpack[ResizeOptions],
 ) -> Array:
-    """The same resize of uint8 or float32 [batch, height, width, channels] that is already in memory."""
-    return _native.resize(as_images(images), size, out, (attrs, {"antialias": antialias}, options), threads, limits)
+    """The same resize of uint8 or float32 images that are already in memory, with any fit.
+
+    `images` is [batch, height, width, channels] unless `input_layout` is "NCHW". One image without the batch axis gives
+    a result without it. `flips` has a flag for each image, or is one flag for all. For `grids`, see `fit_image`.
+    """
+    array, input_layout = read_images(images, attrs, options.get("input_layout"))
+    if flips is not None:
+        count, flags = len(array) if array.ndim == 4 else 1, as_list(flips)
+        flips = tuple(one_each(flags, "flips", count)) if isinstance(flags, list) else (flags,) * count
+    sources = attrs, options, {"antialias": antialias, "input_layout": input_layout}
+    return _native.resize(array, input_layout is not None, size, flips, grids, out, sources, threads, limits)
 
 
 def center_window(height: int, width: int, fraction: float = 0.875) -> Window:

@@ -41,9 +41,8 @@ static bool read_float(PyObject *object, const char *name, float *value) {
   return !PyErr_Occurred() || refuse(object, name, "a number");
 }
 
-// Lists and tuples stay as they are. Arrays and tensors become lists or, with rank 0, numbers.
-static PyObject *as_list(PyObject *object) {
-  if (PyTuple_Check(object) || PyList_Check(object)) return Py_NewRef(object);
+PyObject *as_list(PyObject *object) {
+  if (PyTuple_Check(object) || PyList_Check(object) || PyLong_Check(object)) return Py_NewRef(object);
   return PyObject_CallFunctionObjArgs(helpers.as_list, object, NULL);
 }
 
@@ -63,14 +62,14 @@ Py_ssize_t read_integers(PyObject *object, const char *name, Py_ssize_t least, P
   return -1;
 }
 
-bool read_window(PyObject *object, croplet_window *window) {
+bool read_named_window(PyObject *object, const char *name, croplet_window *window) {
   if (object == Py_None) {
     *window = CROPLET_WHOLE_IMAGE;
     return true;
   }
   int64_t values[4] = {0};
   adapter_error error;
-  if (read_integers(object, "crop_window", 4, 4, values) < 0) return false;
+  if (read_integers(object, name, 4, 4, values) < 0) return false;
   return adapter_make_window(values[0], values[1], values[2], values[3], window, &error) || raise_error(&error);
 }
 

@@ -132,17 +132,27 @@ PyObject *shape_as_tuple(const int64_t *shape, size_t rank) {
   return Py_XNewRef(extents);
 }
 
+PyObject *make_strided_output(python_call *call, PyObject *out, const int64_t *shape, size_t rank, PyObject *dtype,
+                              size_t packed_axes, const Py_buffer **view) {
+  OWNED PyObject *array =
+      PyObject_CallFunction(helpers.output, "ONOn", out, shape_as_tuple(shape, rank), dtype, (Py_ssize_t)packed_axes);
+  *view = hold_view(call, array, PyBUF_STRIDES | PyBUF_WRITABLE);
+  return *view ? Py_NewRef(array) : NULL;
+}
+
 PyObject *make_output(python_call *call, PyObject *out, const int64_t *shape, size_t rank, PyObject *dtype, void **data,
                       size_t *row_stride) {
-  OWNED PyObject *extents = shape_as_tuple(shape, rank);
-  if (!extents) return NULL;
-  OWNED PyObject *array =
-      PyObject_CallFunctionObjArgs(helpers.output, out, extents, dtype, row_stride ? Py_True : Py_False, NULL);
-  const Py_buffer *view = hold_view(call, array, PyBUF_STRIDES | PyBUF_WRITABLE);
-  if (!view) return NULL;
+  const Py_buffer *view;
+  PyObject *array = make_strided_output(call, out, shape, rank, dtype, row_stride ? rank - 1 : rank, &view);
+  if (!array) return NULL;
   *data = view->buf;
   if (row_stride) *row_stride = (size_t)view->strides[0];
-  return Py_NewRef(array);
+  return array;
+}
+
+size_t view_span(const Py_buffer *view) {
+  address_range range = range_of(view);
+  return range.end - range.start;
 }
 
 static int compare_starts(const void *first, const void *second) {

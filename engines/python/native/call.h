@@ -9,8 +9,8 @@
 #include "common/adapter.h"
 
 // Each file's functions. They are documented in _native.pyi.
-extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], layer_methods[], function_methods[],
-    caffe_methods[];
+extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], placement_methods[], layer_methods[],
+    function_methods[], caffe_methods[];
 
 // Conversions that need NumPy are written in Python, which keeps its C interface out of the build.
 typedef struct {
@@ -85,9 +85,19 @@ PyObject *shape_as_tuple(const int64_t *shape, size_t rank);
 PyObject *make_output(python_call *call, PyObject *out, const int64_t *shape, size_t rank, PyObject *dtype, void **data,
                       size_t *row_stride);
 
+// The same where only the last `packed_axes` axes must be packed. The others may have gaps, but must be in order.
+PyObject *make_strided_output(python_call *call, PyObject *out, const int64_t *shape, size_t rank, PyObject *dtype,
+                              size_t packed_axes, const Py_buffer **view);
+
+// The bytes from a view's first element to the end of its last.
+size_t view_span(const Py_buffer *view);
+
 // Refuses an `out` that shares memory with any of the call's inputs. The library compares an item's output only with
 // that item's own input. Call it once every input has been read.
 bool expect_apart_from_inputs(python_call *call, const void *out, size_t bytes);
+
+// Lists and tuples stay as they are. Arrays and tensors become lists or, with rank 0, numbers.
+PyObject *as_list(PyObject *object);
 
 // Reads a sequence, array or tensor of from `least` to `most` integers, and returns their number or -1.
 Py_ssize_t read_integers(PyObject *object, const char *name, Py_ssize_t least, Py_ssize_t most, int64_t *values);
@@ -97,7 +107,11 @@ bool read_uint64(PyObject *object, const char *name, uint64_t *value);
 bool read_flag(PyObject *object, const char *name, int32_t *value);
 
 // None is the whole image.
-bool read_window(PyObject *object, croplet_window *window);
+bool read_named_window(PyObject *object, const char *name, croplet_window *window);
+
+static inline bool read_window(PyObject *object, croplet_window *window) {
+  return read_named_window(object, "crop_window", window);
+}
 
 // `value` is one that the library has accepted.
 static inline const char *choice_name(const croplet_attr_table *table, const char *attribute, int32_t value) {
@@ -120,5 +134,9 @@ bool read_attrs(PyObject *sources, const attrs_target *targets);
 // A JPEG file is either a handle from open_jpeg, which sets *opened, or its bytes.
 bool read_jpeg_source(python_call *call, PyObject *object, const void **bytes, size_t *size,
                       const croplet_opened_jpeg **opened);
+
+// Sets the source of a zeroed item in that way, and reads its headers.
+bool read_source_info(python_call *call, PyObject *source, const croplet_jpeg_attrs *attrs, croplet_jpeg_item *item,
+                      croplet_jpeg_info *info);
 
 #endif

@@ -16,9 +16,8 @@ static bool read_jpeg_attrs(const python_call *call, PyObject *sources, croplet_
          check(call, croplet_check_jpeg_attrs(call->ctx, attrs));
 }
 
-// Sets the source of a zeroed item.
-static bool read_source_info(python_call *call, PyObject *source, const croplet_jpeg_attrs *attrs,
-                             croplet_jpeg_item *item, croplet_jpeg_info *info) {
+bool read_source_info(python_call *call, PyObject *source, const croplet_jpeg_attrs *attrs, croplet_jpeg_item *item,
+                      croplet_jpeg_info *info) {
   return read_jpeg_source(call, source, &item->bytes, &item->size, &item->opened) &&
          check(call, item->opened ? croplet_read_opened_jpeg_info(call->ctx, item->opened, attrs, info)
                                   : croplet_read_jpeg_info(call->ctx, item->bytes, item->size, attrs, info));

@@ -47,6 +47,7 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
   static PyMethodDef *const tables[] = {jpeg_methods,
                                         glimpse_methods,
                                         resize_methods,
+                                        placement_methods,
                                         layer_methods,
 #ifdef CROPLET_WITH_FUNCTION
                                         function_methods,

@@ -1,17 +1,19 @@
 // Resizing, and the window helpers.
+#include "geometry.h"
 #include "slices.h"
 
-#include <croplet/resize.h>
-
-// Returns the array for `count` images of the given size, and describes it in *output.
-static PyObject *prepare_output(python_call *call, PyObject *out, size_t count, PyObject *size_object, int32_t channels,
+// Returns the array for `count` images of the size that *output has, and describes it there.
+static PyObject *prepare_output(python_call *call, PyObject *out, bool is_batch, size_t count, int32_t channels,
                                 const croplet_resize_attrs *attrs, croplet_resize_output *output) {
-  int64_t size[2], shape[4];
-  adapter_error error;
-  if (read_integers(size_object, "size", 2, 2, size) < 0) return NULL;
-  if (!adapter_plan_resize(call->ctx, count, size, channels, attrs, output, shape, &error)) return raise_error(&error);
-  OWNED PyObject *dtype = PyUnicode_FromString(choice_name(croplet_resize_table(), "dtype", attrs->dtype));
-  return dtype ? make_output(call, out, shape, 4, dtype, &output->data, NULL) : NULL;
+  int64_t shape[4];
+  if (!check(call, croplet_plan_resize(call->ctx, count, channels, attrs, output, shape))) return NULL;
+  return make_results(call, out, (result_shape){shape + 1, 3, false, is_batch, count}, attrs, output);
+}
+
+// Whether the result's shape depends on the image's.
+static bool has_variable_shape(const croplet_resize_attrs *attrs, PyObject *size) {
+  return size == Py_None || attrs->pad_multiple || attrs->fit == CROPLET_FIT_QWEN ||
+         attrs->fit == CROPLET_FIT_INTERNVL || attrs->fit == CROPLET_FIT_LLAVA_NEXT;
 }
 
 // The window is read last, so that an item that fails here keeps an empty one and the library zeroes its image.
@@ -23,25 +25,26 @@ static bool prepare_item(python_call *call, PyObject *request, croplet_resize_it
 }
 
 typedef struct {
-  const croplet_jpeg_attrs *jpeg_attrs;
-  const croplet_resize_attrs *attrs;
+  decoding_attrs attrs;
   croplet_resize_output output;
-  size_t image_bytes;
 } resize_batch;
 
 static void resize_slice(const python_call *call, size_t first, size_t count, const void *argument) {
   const resize_batch *batch = argument;
   croplet_resize_output output = batch->output;
-  output.data = (char *)output.data + first * batch->image_bytes;
-  output.capacity = count * batch->image_bytes;
+  output.data = (char *)output.data + first * output.image_stride;
+  output.capacity -= first * output.image_stride;
   croplet_resize_item *items = (croplet_resize_item *)call->items + first;
-  croplet_decode_crop_resize(call->ctx, items, count, batch->jpeg_attrs, batch->attrs, output);
+  croplet_decode_crop_resize(call->ctx, items, count, &batch->attrs.jpeg, &batch->attrs.resize, output);
 }
 
 // The file's headers have not been read, so the pixels to decode are left out.
 static double guess_resize_seconds(const python_call *call, size_t index, const void *argument) {
   const resize_batch *batch = argument;
-  return guess_decoding_seconds(((const croplet_resize_item *)call->items)[index].size, (double)batch->image_bytes);
+  double image_bytes = (double)batch->output.height * batch->output.width *
+                       adapter_resized_channels(&batch->attrs.jpeg) *
+                       (double)croplet_dtype_size(batch->attrs.resize.dtype);
+  return guess_decoding_seconds(((const croplet_resize_item *)call->items)[index].size, image_bytes);
 }
 
 static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -51,26 +54,25 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
     return NULL;
   Py_ssize_t count = PyTuple_Size(requests);
   SCOPED python_call call = {0};
-  croplet_resize_attrs attrs = croplet_resize_defaults();
-  croplet_jpeg_attrs jpeg_attrs = croplet_jpeg_defaults();
-  attrs_target targets[] = {{croplet_resize_table(), &attrs}, {croplet_jpeg_table(), &jpeg_attrs}, {0}};
+  resize_batch batch;
   if (!begin_call(&call, threads, limits, count + 1, count * sizeof(croplet_resize_item)) ||
-      !read_attrs(attrs_sources, targets) || !check(&call, croplet_check_jpeg_attrs(call.ctx, &jpeg_attrs)))
+      !read_decoding_attrs(&call, attrs_sources, &batch.attrs) ||
+      !read_size(size, &batch.output.height, &batch.output.width))
     return NULL;
-  croplet_resize_output output;
-  OWNED PyObject *images =
-      prepare_output(&call, out, count, size, adapter_resized_channels(&jpeg_attrs), &attrs, &output);
-  OWNED PyObject *errors = images ? list_of_none(count) : NULL;
-  OWNED PyObject *rows = errors ? list_of_none(count) : NULL;
-  if (!rows) return NULL;
+  if (has_variable_shape(&batch.attrs.resize, size))
+    return raise_status(CROPLET_INVALID_ARGUMENT,
+                        "with this size and fit each file's result has a shape of its own, so "
+                        "they cannot share an array: call decode_and_fit");
+  OWNED PyObject *errors = list_of_none(count);
+  OWNED PyObject *rows = list_of_none(count);
+  if (!errors || !rows) return NULL;
 
   croplet_resize_item *items = call.items;
   for (Py_ssize_t i = 0; i < count; i++)
     if (!prepare_item(&call, PyTuple_GetItem(requests, i), &items[i]) && !defer_error(errors, i)) return NULL;
-  if (out != Py_None && !expect_apart_from_inputs(&call, output.data, output.capacity)) return NULL;
-
-  resize_batch batch = {&jpeg_attrs, &attrs, output, .image_bytes = count ? output.capacity / count : 0};
-  if (!run_in_slices(&call, (sliced_batch){count, resize_slice, guess_resize_seconds, &batch})) return NULL;
+  OWNED PyObject *images = prepare_output(&call, out, true, count, adapter_resized_channels(&batch.attrs.jpeg),
+                                          &batch.attrs.resize, &batch.output);
+  if (!images || !run_in_slices(&call, (sliced_batch){count, resize_slice, guess_resize_seconds, &batch})) return NULL;
 
   for (Py_ssize_t i = 0; i < count; i++) {
     PyObject *pair = Py_BuildValue("ii", items[i].exact_rows, items[i].window_height);
@@ -80,31 +82,71 @@ static PyObject *decode_crop_resize(PyObject *Py_UNUSED(module), PyObject *args)
   return PyTuple_Pack(3, images, errors, rows);
 }
 
+// The images are all of one size, so one geometry serves them all. `flips` has an entry for each, or is NULL.
+static croplet_status place_each(croplet_context *ctx, croplet_resize_input images, const int32_t *flips,
+                                 croplet_geometry *geometry, const croplet_resize_attrs *attrs,
+                                 const croplet_resize_output *output) {
+  croplet_status status = CROPLET_OK;
+  for (size_t i = 0; status == CROPLET_OK && i < images.count; i++) {
+    croplet_resize_input image = images;
+    image.count = 1;
+    image.size = images.size / images.count;
+    image.data = (const char *)images.data + i * image.size;
+    aim_geometry(geometry, output, i);
+    for (size_t t = 0; t < geometry->target_count; t++) geometry->targets[t].placement.flip = flips && flips[i];
+    status = croplet_place(ctx, image, geometry->targets, geometry->target_count, attrs);
+  }
+  return status;
+}
+
+// Reads a tuple of flips into the call's items.
+static bool read_flips(python_call *call, PyObject *flips, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    PyObject *flip = PyTuple_GetItem(flips, (Py_ssize_t)i);
+    if (!flip || !read_flag(flip, "each flip", (int32_t *)call->items + i)) return false;
+  }
+  return true;
+}
+
 static PyObject *resize(PyObject *Py_UNUSED(module), PyObject *args) {
-  PyObject *array, *size, *out, *attrs_sources, *limits;
-  int threads;
-  SCOPED python_call call = {0};
-  croplet_resize_attrs attrs = croplet_resize_defaults();
-  adapter_tensor images;
-  adapter_error error;
-  if (!PyArg_ParseTuple(args, "OOOOiO", &array, &size, &out, &attrs_sources, &threads, &limits) ||
-      !begin_call(&call, threads, limits, 2, 0) ||
-      !read_attrs(attrs_sources, (attrs_target[]){{croplet_resize_table(), &attrs}, {0}}) ||
-      !read_tensor(&call, array, &images))
+  PyObject *array, *size, *flips, *grids, *out, *attrs_sources, *limits;
+  int layout_is_named, threads;
+  if (!PyArg_ParseTuple(args, "OpOOOOOiO", &array, &layout_is_named, &size, &flips, &grids, &out, &attrs_sources,
+                        &threads, &limits))
     return NULL;
-  croplet_resize_input input = {.data = images.data, .size = images.bytes, .dtype = adapter_image_dtype(&images)};
-  if (!adapter_expect_images(&images, "images", &error) ||
-      !adapter_narrow(images.shape[1], "the images' height", &input.height, &error) ||
-      !adapter_narrow(images.shape[2], "the images' width", &input.width, &error) ||
-      !adapter_narrow(images.shape[3], "the number of channels", &input.channels, &error))
-    return raise_error(&error);
-  input.count = (size_t)images.shape[0];
-  croplet_resize_output output;
-  OWNED PyObject *resized = prepare_output(&call, out, input.count, size, input.channels, &attrs, &output);
+  bool has_flips = PyTuple_Check(flips), is_single;
+  SCOPED python_call call = {0};
+  croplet_resize_attrs attrs;
+  croplet_resize_input input;
+  croplet_grid room[MAX_GRIDS];
+  croplet_fit_request request;
+  if (!begin_call(&call, threads, limits, 2, has_flips ? PyTuple_Size(flips) * sizeof(int32_t) : 0) ||
+      !read_images(&call, array, attrs_sources, layout_is_named, &attrs, &input, &is_single) ||
+      !read_fit_request(size, grids, room, &request) || (has_flips && !read_flips(&call, flips, input.count)))
+    return NULL;
+
+  bool needs_placements = has_flips || request.grids || has_variable_shape(&attrs, size);
+  croplet_resize_output output = {.height = request.height, .width = request.width};
+  croplet_geometry geometry;
+  OWNED PyObject *resized = NULL;
+  if (needs_placements) {
+    request.image_height = input.height;
+    request.image_width = input.width;
+    request.channels = input.channels;
+    if (!check(&call, croplet_fit_image(call.ctx, request, &attrs, &geometry))) return NULL;
+    result_shape results = shape_of_geometry(&geometry);
+    results.is_batch = !is_single;
+    results.count = input.count;
+    resized = make_results(&call, out, results, &attrs, &output);
+  } else {
+    resized = prepare_output(&call, out, !is_single, input.count, input.channels, &attrs, &output);
+  }
   if (!resized) return NULL;
 
   release_gil(&call);
-  croplet_status status = croplet_resize(call.ctx, input, &attrs, output);
+  croplet_status status = needs_placements
+                              ? place_each(call.ctx, input, has_flips ? call.items : NULL, &geometry, &attrs, &output)
+                              : croplet_resize(call.ctx, input, &attrs, output);
   reacquire_gil(&call);
   return check(&call, status) ? Py_NewRef(resized) : NULL;
 }

@@ -49,6 +49,8 @@ OPTIONS = [
     ("JpegGlimpseOptions", ["GlimpseOptions", "JpegOptions"], "glimpse", set()),
     ("ResizeOptions", [], "resize", {"antialias", "auto_ratio"}),
     ("JpegResizeOptions", ["ResizeOptions", "JpegOptions"], "resize", {"antialias"}),
+    ("FitOptions", ["ResizeOptions"], "resize", {"auto_ratio"}),
+    ("JpegFitOptions", ["JpegResizeOptions"], "resize", set()),
     ("RandomWindowOptions", [], "random_window", set()),
     ("TileOptions", [], "tile", set()),
     ("LrnOptions", [], "lrn", set()),
