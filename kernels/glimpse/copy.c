@@ -39,17 +39,22 @@ CROPLET_INLINE void regroup_triples(const job *self, size_t size, bool to_planes
                         self->width * size, size, to_planes);
 }
 
-// Takes the channels `at_once` at a time. The last group overlaps the one before it.
+enum { CACHED_BYTES = 32 << 10 };
+
+// Takes the channels `at_once` at a time. The last group overlaps the one before it. A group goes down all the rows if
+// they stay in the first-level cache for the next, and otherwise each row is finished first.
 CROPLET_INLINE void regroup_by(const job *self, size_t at_once, size_t size, bool to_planes) {
   const croplet_raster *target = &self->target, *source = &self->source;
   const vec_group group = {at_once, size, (to_planes ? target : source)->channel_stride,
                            (to_planes ? source : target)->column_stride};
-  for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++) {
+  size_t rows = self->height * self->width * target->channels * size <= CACHED_BYTES ? self->height : 1;
+  for (ptrdiff_t top = 0; top < (ptrdiff_t)self->height; top += (ptrdiff_t)rows) {
     for (size_t done = 0; done < target->channels; done += at_once) {
       ptrdiff_t channel = (ptrdiff_t)CROPLET_MIN(done, target->channels - at_once);
-      vec_regroup(self->to + y * target->row_stride + channel * target->channel_stride,
-                  self->from + y * source->row_stride + channel * source->channel_stride, group, self->width * size,
-                  to_planes);
+      uint8_t *to = self->to + channel * target->channel_stride;
+      const uint8_t *from = self->from + channel * source->channel_stride;
+      for (ptrdiff_t y = top; y < top + (ptrdiff_t)rows; y++)
+        vec_regroup(to + y * target->row_stride, from + y * source->row_stride, group, self->width * size, to_planes);
     }
   }
 }
@@ -59,7 +64,7 @@ CROPLET_INLINE bool regroup(const job *self, size_t size, bool to_planes) {
   const croplet_raster *pixels = to_planes ? &self->source : &self->target;
   if (pixels->channels == 3 && croplet_is_interleaved(pixels) && vec_can_regroup_triples(self->width * size))
     regroup_triples(self, size, to_planes);
-  else if (self->width * size < VEC_CELL_BYTES)
+  else if (self->width * size < VEC_CELL_BYTES / 2)
     return false;
   else if (pixels->channels >= 8 && 8 * size <= VEC_CELL_BYTES)
     regroup_by(self, 8, size, to_planes);

@@ -126,7 +126,7 @@ CROPLET_INLINE void gather(const croplet_raster *image, const uint8_t *pixels, s
   const croplet_raster packed = croplet_packed_raster(image, 1, width, CROPLET_NHWC);
   size_t y = first / channels / width, x = first / channels % width;
   if (croplet_is_planar(image) && croplet_rows_join(image)) {
-    // The next block arrives while this one is added up.
+    // The CPU cannot follow dozens of planes by itself, so the next block is asked for.
     size_t bytes = count / channels * image->element_size;
     for (ptrdiff_t channel = 0; channel < (ptrdiff_t)channels; channel++) {
       uintptr_t ahead = (uintptr_t)(pixels + channel * image->channel_stride) + x * image->element_size + bytes;

@@ -1,7 +1,7 @@
 // The part of the vector layer that turns a group of 2, 4 or 8 interleaved channels into a row of each, and back.
 //
 //   vec_regroup(to, from, group, bytes, to_planes)
-//       Each plane's row has `bytes`, at least VEC_CELL_BYTES. The group's channels and size, and `to_planes`, should
+//       Each plane's row has `bytes`, at least half a cell. The group's channels and size, and `to_planes`, should
 //       be constants. Nothing but the group's elements is read or written
 #ifndef CROPLET_SIMD_GROUPS_H
 #define CROPLET_SIMD_GROUPS_H
@@ -47,10 +47,21 @@ CROPLET_INLINE void vec_transpose_group(vec_cell cells[], vec_group group, size_
   }
 }
 
+// `bytes` is a cell or half of one.
+CROPLET_INLINE vec_cell vec_load_cell(const uint8_t *from, size_t bytes) {
+  if (bytes == VEC_CELL_BYTES) {
+    vec_cell cell;
+    memcpy(&cell, from, sizeof cell);
+    return cell;
+  }
+  uint64_t half;
+  memcpy(&half, from, sizeof half);
+  return (vec_cell)(vec_cell64){half, 0};
+}
+
 // As many pixels as fill a cell with `bytes` from each. Building it in registers spares a load that waits for stores.
 CROPLET_INLINE vec_cell vec_load_pixels(const uint8_t *from, ptrdiff_t stride, size_t bytes) {
-  vec_cell cell;
-  if (bytes == VEC_CELL_BYTES || stride == (ptrdiff_t)bytes) return memcpy(&cell, from, sizeof cell), cell;
+  if (bytes == VEC_CELL_BYTES || stride == (ptrdiff_t)bytes) return vec_load_cell(from, VEC_CELL_BYTES);
   uint64_t parts[VEC_CELL_BYTES / 2] = {0};
   CROPLET_UNROLL
   for (size_t i = 0; i < VEC_CELL_BYTES / bytes; i++) {
@@ -73,31 +84,43 @@ CROPLET_INLINE void vec_store_pixels(uint8_t *to, ptrdiff_t stride, size_t bytes
     memcpy(to + (ptrdiff_t)i * stride, (const uint8_t *)&cell + i * bytes, bytes);
 }
 
-// A cell of each plane at a time. The last ones overlap those before them.
-CROPLET_INLINE void vec_regroup(uint8_t *to, const uint8_t *from, vec_group group, size_t bytes, bool to_planes) {
+// Takes `step` bytes of each plane at a time, which is a cell or half of one. The last step overlaps the one before it.
+CROPLET_INLINE void vec_regroup_in_steps(uint8_t *to, const uint8_t *from, vec_group group, size_t bytes, size_t step,
+                                         bool to_planes) {
   const size_t pixel_bytes = group.channels * group.size;
-  assert(bytes >= VEC_CELL_BYTES && pixel_bytes <= VEC_CELL_BYTES);
+  assert(bytes >= step && pixel_bytes <= VEC_CELL_BYTES);
   const ptrdiff_t cell_stride = (ptrdiff_t)(VEC_CELL_BYTES / pixel_bytes) * group.pixel_stride;
-  for (size_t done = 0; done < bytes; done += VEC_CELL_BYTES) {
-    ptrdiff_t in_planes = (ptrdiff_t)CROPLET_MIN(done, bytes - VEC_CELL_BYTES);
+  const ptrdiff_t planes = (ptrdiff_t)group.channels,
+                  cells_of_pixels = (ptrdiff_t)(group.channels * step / VEC_CELL_BYTES);
+  for (size_t done = 0; done < bytes; done += step) {
+    ptrdiff_t in_planes = (ptrdiff_t)CROPLET_MIN(done, bytes - step);
     ptrdiff_t in_pixels = (ptrdiff_t)((size_t)in_planes / group.size) * group.pixel_stride;
     vec_cell cells[VEC_MOST_IN_GROUP];
     CROPLET_UNROLL
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)group.channels; i++) {
-      if (to_planes)
-        cells[i] = vec_load_pixels(from + in_pixels + i * cell_stride, group.pixel_stride, pixel_bytes);
+    for (ptrdiff_t i = 0; i < planes; i++) {
+      if (!to_planes)
+        cells[i] = vec_load_cell(from + in_planes + i * group.plane_stride, step);
       else
-        memcpy(&cells[i], from + in_planes + i * group.plane_stride, VEC_CELL_BYTES);
+        cells[i] = i < cells_of_pixels
+                       ? vec_load_pixels(from + in_pixels + i * cell_stride, group.pixel_stride, pixel_bytes)
+                       : (vec_cell){0};
     }
     vec_transpose_group(cells, group, to_planes ? VEC_CELL_BYTES / group.size : group.channels);
     CROPLET_UNROLL
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)group.channels; i++) {
+    for (ptrdiff_t i = 0; i < planes; i++) {
       if (to_planes)
-        memcpy(to + in_planes + i * group.plane_stride, &cells[i], VEC_CELL_BYTES);
-      else
+        memcpy(to + in_planes + i * group.plane_stride, &cells[i], step);
+      else if (i < cells_of_pixels)
         vec_store_pixels(to + in_pixels + i * cell_stride, group.pixel_stride, pixel_bytes, cells[i]);
     }
   }
+}
+
+CROPLET_INLINE void vec_regroup(uint8_t *to, const uint8_t *from, vec_group group, size_t bytes, bool to_planes) {
+  if (bytes >= VEC_CELL_BYTES)
+    vec_regroup_in_steps(to, from, group, bytes, VEC_CELL_BYTES, to_planes);
+  else
+    vec_regroup_in_steps(to, from, group, bytes, VEC_CELL_BYTES / 2, to_planes);
 }
 
 #endif

@@ -125,7 +125,7 @@ def test_a_gradient_is_refused():
     torch = pytest.importorskip("torch")
     images, offsets = torch.rand(3, 9, 9, 1), torch.from_numpy(OFFSETS)
     for arguments in (images.clone().requires_grad_(), offsets), (images, offsets.clone().requires_grad_()):
-        with pytest.raises(croplet.InvalidArgumentError, match="requires a gradient, but .*glimpses.* have none"):
+        with pytest.raises(croplet.InvalidArgumentError, match=r"requires a gradient, but .*glimpses.* have none"):
             extract(*arguments)
 
 
