@@ -97,7 +97,7 @@ def views(rounds: int) -> Iterator[Result]:
         for dtype in torch.float32, torch.uint8:
             planar = torch.randint(1, 255, shape, dtype=dtype)
             interleaved = planar.permute(0, 2, 3, 1).contiguous()
-            forms = [
+            forms: list[tuple[str, torch.Tensor, Any]] = [
                 ("NCHW", planar, "NCHW"),
                 ("NCHW seen as NHWC", planar.permute(0, 2, 3, 1), "NHWC"),
                 ("NHWC seen as NCHW", interleaved.permute(0, 3, 1, 2), "NCHW"),
@@ -107,7 +107,7 @@ def views(rounds: int) -> Iterator[Result]:
                 options: dict[str, Any] = {"size": (side, side), "offsets": locations, "noise": noise, "seed": 1}
                 packed = partial(croplet.extract_glimpse, interleaved, **options)
                 for name, images, layout in forms:
-                    ours = partial(croplet.extract_glimpse, images, **options | {"layout": layout})
+                    ours = partial(croplet.extract_glimpse, images, layout=layout, **options)
                     assert (ours() == (packed().transpose(0, 3, 1, 2) if layout == "NCHW" else packed())).all()
                     case = f"{label(shape, side)} {str(dtype).removeprefix('torch.')}, {noise}, {name}"
                     yield race(case, "croplet on packed NHWC", ours, packed, rounds, 0.33)

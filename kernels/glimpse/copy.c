@@ -84,6 +84,7 @@ CROPLET_INLINE void rearrange(const job *self, size_t size) {
   copy_elements(self, size);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): `to` is written through the job
 void CROPLET_THIS_ISA(croplet_copy_pixels)(const croplet_raster *target, uint8_t *to, const croplet_raster *source,
                                            const uint8_t *from, size_t height, size_t width) {
   if (width == target->width && width == source->width && croplet_rows_join(target) && croplet_rows_join(source)) {

@@ -27,6 +27,7 @@ CROPLET_INLINE croplet_status prepare_noise(croplet_context *ctx, const job *sel
   if (noise->has_model && noise->measured == pixels) return CROPLET_OK;
   noise->has_model = true;
   noise->measured = pixels;
+  ctx->op_record++;  // the images measured
   return croplet_measure_image(ctx, &self->call, pixels, &noise->model);
 }
 

@@ -53,7 +53,7 @@ CROPLET_INLINE vu8 vec_load_first(const uint8_t *from, size_t bytes) {
   return (vu8)_mm512_maskz_loadu_epi8(((uint64_t)1 << bytes) - 1, from);
 #else
   uint8_t first[VEC_BYTES] = {0};
-  vec_copy(first, from, bytes % VEC_BYTES);
+  vec_copy(first, from, bytes % VEC_BYTES);  // the remainder shows the compiler that the copy is short
   return vec_load(first);
 #endif
 }

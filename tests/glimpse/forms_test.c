@@ -177,7 +177,7 @@ Test(glimpse_forms, equal_plain_glimpses_averaged_and_are_alike_on_every_instruc
     choose_form(&f, seed);
     run_form(&f);
     size_t bytes = f.output.capacity;
-    uint8_t *first = memcpy(malloc(bytes), f.output.pixels, bytes);
+    uint8_t *first = memcpy(malloc(bytes + 1), f.output.pixels, bytes);
     FOR_EACH_ISA(ctx) {
       run_form(&f);
       REQUIRE(!memcmp(first, f.output.pixels, bytes), "seed %ld differs on %s", seed, croplet_context_isa(ctx));
@@ -195,7 +195,7 @@ Test(glimpse_forms, a_view_is_read_only_under_its_fields) {
   // Of an NCHW batch of 10000 rows, which shows one plane three times, only the first eight rows can be read.
   scene s = make_scene((scene_shape){1, 8, 8, 1, 3 * 2 * 4, 4, .dtype = CROPLET_UINT8});
   memset(s.images.bytes, 7, s.input.size);
-  uint8_t *glimpses = malloc(s.output.capacity);  // far from the memory that the input claims
+  uint8_t *glimpses = malloc(s.output.capacity + 1);  // far from the memory that the input claims
   s.output.pixels = glimpses;
   s.input.size *= s.input.height = 10000;
   s.input.channels = 3;
@@ -211,7 +211,7 @@ Test(glimpse_forms, a_view_is_read_only_under_its_fields) {
   free_scene(&s);
 }
 
-Test(glimpse_forms, several_retinas_of_each_image_are_the_same_on_any_threads) {
+Test(glimpse_forms, several_retinas_share_their_images_statistics_and_are_the_same_on_any_threads) {
   enum { IMAGES = 5, PER_IMAGE = 7, SCALES = 3, SIDE = 24 };
   scene images = make_scene((scene_shape){IMAGES, 100, 120, 3, 1, 1, .dtype = CROPLET_FLOAT32});
   scene s = make_scene((scene_shape){IMAGES * PER_IMAGE * SCALES, 1, 1, 3, SIDE, SIDE, .dtype = CROPLET_FLOAT32});
@@ -222,6 +222,7 @@ Test(glimpse_forms, several_retinas_of_each_image_are_the_same_on_any_threads) {
   for (size_t i = 0; i < 2 * s.request.count; i++) s.offsets[i] = between(-10, 100);
   croplet_glimpse_attrs attrs = croplet_glimpse_with_scales(corner_attrs(CROPLET_NOISE_GAUSSIAN, 3), SCALES);
   run_scene(&s, attrs);
+  cr_expect_eq(ctx->op_record, IMAGES, "each image is measured once, not %u times in all", ctx->op_record);
   void *alone = copy_glimpses(&s);
   size_t jobs = 0;
   REQUIRE_OK(croplet_context_set_pool(ctx, count_jobs, &jobs, 3));
