@@ -28,18 +28,20 @@ typedef int OrtMemType;
 #endif
 
 // X(name, value)
-#define ORT_CONSTANTS(X)                    \
-  X(ORT_FAIL, 1)                            \
-  X(ORT_INVALID_ARGUMENT, 2)                \
-  X(INPUT_OUTPUT_REQUIRED, 0)               \
-  X(INPUT_OUTPUT_OPTIONAL, 1)               \
-  X(OrtMemTypeDefault, 0)                   \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, 1) \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8, 2) \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32, 6) \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64, 7) \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL, 9)  \
-  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16, 10)
+#define ORT_CONSTANTS(X)                       \
+  X(ORT_FAIL, 1)                               \
+  X(ORT_INVALID_ARGUMENT, 2)                   \
+  X(INPUT_OUTPUT_REQUIRED, 0)                  \
+  X(INPUT_OUTPUT_OPTIONAL, 1)                  \
+  X(OrtMemTypeDefault, 0)                      \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, 1)    \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8, 2)    \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8, 3)     \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32, 6)    \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64, 7)    \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL, 9)     \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16, 10) \
+  X(ONNX_TENSOR_ELEMENT_DATA_TYPE_BFLOAT16, 16)
 
 // X(position in OrtApi, result, name, parameters)
 #define ORT_FUNCTIONS(X)                                                                                             \

@@ -4,7 +4,7 @@
 
 #include "ops.h"
 
-enum { MAX_NUMBERS = 3 };
+enum { MAX_NUMBERS = 2 * MAX_GRIDS };
 
 typedef struct {
   enum { ABSENT, INTEGERS, FLOATS, STRING } type;
@@ -84,8 +84,19 @@ bool read_optional_float(const OrtKernelInfo *info, const char *name, bool *pres
   return !*present || store_floats(&value, name, 1, number, error);
 }
 
-bool read_integer_pair(const OrtKernelInfo *info, const char *name, int64_t values[2], adapter_error *error) {
+bool read_pairs(const OrtKernelInfo *info, const char *name, size_t most, int32_t *values, size_t *count,
+                adapter_error *error) {
   attribute value = find_attribute(info, name);
-  memcpy(values, value.integers, 2 * sizeof *values);
-  return (value.type == INTEGERS && value.count == 2) || refuse(name, "a list of two integers", error);
+  *count = value.type == ABSENT ? 0 : value.count / 2;
+  if (value.type == ABSENT) return true;
+  if (value.type != INTEGERS || value.count % 2 || *count > most) {
+    if (most == 1) return refuse(name, "a list of two integers", error);
+    return adapter_fail(error, CROPLET_INVALID_ARGUMENT,
+                        "the attribute %s must be a flat list of 1 to %zu pairs of integers", name, most);
+  }
+  for (size_t i = 0; i < value.count; i++) {
+    if (value.integers[i] <= 0) return refuse(name, "positive", error);
+    if (!adapter_narrow(value.integers[i], name, &values[i], error)) return false;
+  }
+  return true;
 }

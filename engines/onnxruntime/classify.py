@@ -1,8 +1,7 @@
 """An example: puts croplet in front of an ImageNet classifier, so that one graph takes JPEG bytes to an answer.
 
-The classifier is any ONNX model whose one input is float32 [batch, 3, 224, 224], normalised as in torchvision. It is
-given the resized central square, which is near to torchvision's Resize and CenterCrop but not the same: see
-docs/resize.md.
+The classifier is any ONNX model whose one input is float32 [batch, 3, 224, 224], normalised as in torchvision. It gets
+the very tensor that torchvision's Resize(256) and CenterCrop(224) make of a PIL image.
 """
 
 import argparse
@@ -28,9 +27,8 @@ def with_jpeg_input(classifier: onnx.ModelProto) -> onnx.ModelProto:
         inputs=["jpeg"],
         outputs=[images.name],
         size=[224, 224],
-        center_fraction=0.875,
-        antialias=True,
-        dct_method="INTEGER_ACCURATE",
+        shorter_side=256,
+        match="pillow",
         layout="NCHW",
         scale=1 / 255,
         mean=[0.485, 0.456, 0.406],

@@ -23,7 +23,7 @@ static OrtStatus *as_failure(const op_definition *op, const adapter_error *error
 }
 
 static size_t element_size(ONNXTensorElementDataType type) {
-  return type == INT64 ? 8 : type == INT32 || type == FLOAT ? 4 : type == FLOAT16 ? 2 : 1;
+  return type == INT64 ? 8 : type == INT32 || type == FLOAT ? 4 : type == FLOAT16 || type == BFLOAT16 ? 2 : 1;
 }
 
 static bool read_tensor(const OrtValue *value, ONNXTensorElementDataType type, adapter_tensor *tensor,

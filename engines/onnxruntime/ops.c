@@ -9,6 +9,15 @@ static bool allocate_first_output(void *run, const int64_t *shape, size_t rank, 
 
 static adapter_output first_output(kernel_run *run) { return (adapter_output){allocate_first_output, run}; }
 
+croplet_dtype dtype_of(ONNXTensorElementDataType type) {
+  static const croplet_dtype dtypes[] = {[FLOAT] = CROPLET_FLOAT32,
+                                         [UINT8] = CROPLET_UINT8,
+                                         [INT8] = CROPLET_INT8,
+                                         [FLOAT16] = CROPLET_FLOAT16,
+                                         [BFLOAT16] = CROPLET_BFLOAT16};
+  return dtypes[type];
+}
+
 bool expect_contents(const kernel_run *run, adapter_error *error) {
   return adapter_expect_shape(&run->inputs[0], "contents", (int64_t[]){-1}, 1, "[bytes]", error);
 }
@@ -33,24 +42,34 @@ static bool configure_glimpse(const OrtKernelInfo *info, op_kernel *kernel, adap
   return read_attrs(info, croplet_glimpse_table(), &kernel->glimpse, error);
 }
 
-static bool run_glimpse(kernel_run *run, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, false, run->inputs, adapter_image_dtype(run->inputs), &run->kernel->glimpse,
+static bool extract_glimpses(kernel_run *run, bool v2, adapter_error *error) {
+  const op_kernel *kernel = run->kernel;
+  return adapter_run_glimpse(run->ctx, v2, run->inputs, dtype_of(kernel->op->inputs[0]), &kernel->glimpse,
                              first_output(run), error);
 }
 
-static bool run_glimpse_v2(kernel_run *run, adapter_error *error) {
-  return adapter_run_glimpse(run->ctx, true, run->inputs, adapter_image_dtype(run->inputs), &run->kernel->glimpse,
-                             first_output(run), error);
-}
+static bool run_glimpse(kernel_run *run, adapter_error *error) { return extract_glimpses(run, false, error); }
+static bool run_glimpse_v2(kernel_run *run, adapter_error *error) { return extract_glimpses(run, true, error); }
+
+#define GLIMPSE_OP(name, type, run) \
+  { name, {type, INT32, FLOAT}, {type}, 3, configure_glimpse, run }
+#define RESIZE_OP(name, type) \
+  { name, {UINT8, INT64, INT32, BOOL}, {type, INT32, INT64, INT64}, 1, configure_resize, run_resize }
 
 const op_definition op_definitions[OP_COUNT] = {
     {"DecodeAndCropJpeg", {UINT8, INT32}, {UINT8}, 1, configure_jpeg, run_jpeg},
-    {"ExtractGlimpse", {FLOAT, INT32, FLOAT}, {FLOAT}, 3, configure_glimpse, run_glimpse},
-    {"ExtractGlimpse", {UINT8, INT32, FLOAT}, {UINT8}, 3, configure_glimpse, run_glimpse},
-    {"ExtractGlimpseV2", {FLOAT, INT32, FLOAT}, {FLOAT}, 3, configure_glimpse, run_glimpse_v2},
-    {"ExtractGlimpseV2", {UINT8, INT32, FLOAT}, {UINT8}, 3, configure_glimpse, run_glimpse_v2},
+    GLIMPSE_OP("ExtractGlimpse", FLOAT, run_glimpse),
+    GLIMPSE_OP("ExtractGlimpse", FLOAT16, run_glimpse),
+    GLIMPSE_OP("ExtractGlimpse", BFLOAT16, run_glimpse),
+    GLIMPSE_OP("ExtractGlimpse", UINT8, run_glimpse),
+    GLIMPSE_OP("ExtractGlimpseV2", FLOAT, run_glimpse_v2),
+    GLIMPSE_OP("ExtractGlimpseV2", FLOAT16, run_glimpse_v2),
+    GLIMPSE_OP("ExtractGlimpseV2", BFLOAT16, run_glimpse_v2),
+    GLIMPSE_OP("ExtractGlimpseV2", UINT8, run_glimpse_v2),
     // The runtime takes a custom op's output type from its name and inputs, never from an attribute.
-    {"DecodeCropResize", {UINT8, INT64, INT32, BOOL}, {FLOAT, INT32}, 1, configure_resize, run_resize},
-    {"DecodeCropResizeFloat16", {UINT8, INT64, INT32, BOOL}, {FLOAT16, INT32}, 1, configure_resize, run_resize},
-    {"DecodeCropResizeUint8", {UINT8, INT64, INT32, BOOL}, {UINT8, INT32}, 1, configure_resize, run_resize},
+    RESIZE_OP("DecodeCropResize", FLOAT),
+    RESIZE_OP("DecodeCropResizeFloat16", FLOAT16),
+    RESIZE_OP("DecodeCropResizeBfloat16", BFLOAT16),
+    RESIZE_OP("DecodeCropResizeUint8", UINT8),
+    RESIZE_OP("DecodeCropResizeInt8", INT8),
 };

@@ -1,6 +1,8 @@
 #ifndef CROPLET_ONNXRUNTIME_OPS_H
 #define CROPLET_ONNXRUNTIME_OPS_H
 
+#include <croplet/placement.h>
+
 #include "abi.h"
 #include "common/adapter.h"
 
@@ -10,11 +12,16 @@ enum { ORT_CONSTANTS(DECLARE_CONSTANT) };
 enum {
   FLOAT = ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT,
   UINT8 = ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8,
+  INT8 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8,
   INT32 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32,
   INT64 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64,
   BOOL = ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL,
-  FLOAT16 = ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16
+  FLOAT16 = ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16,
+  BFLOAT16 = ONNX_TENSOR_ELEMENT_DATA_TYPE_BFLOAT16
 };
+
+// For one of the types that images can have.
+croplet_dtype dtype_of(ONNXTensorElementDataType type);
 
 #define DECLARE_FUNCTION(position, result, name, parameters) ORT_DECLARE_MEMBER(result, name, parameters)
 typedef struct {
@@ -27,7 +34,7 @@ extern ort_api ort;
 // Passes on the outcome of one of the runtime's calls, and releases its status.
 bool succeeded(OrtStatus *status, adapter_error *error);
 
-enum { MAX_INPUTS = 4, MAX_OUTPUTS = 2 };
+enum { MAX_INPUTS = 4, MAX_OUTPUTS = 4, MAX_GRIDS = 256 };
 
 typedef struct op_definition op_definition;
 
@@ -39,7 +46,10 @@ typedef struct {
   croplet_jpeg_attrs jpeg;
   croplet_glimpse_attrs glimpse;
   croplet_resize_attrs resize;
-  int64_t size[2];
+  int32_t size[2];  // zeros for none
+  croplet_grid grids[MAX_GRIDS];
+  size_t grid_count;
+  croplet_geometry of_a_square;  // what the fit makes of a square image
   // A graph does not know an image's size, so it cannot work out the central window itself.
   bool has_center_fraction;
   float center_fraction;
@@ -64,7 +74,7 @@ struct op_definition {
   bool (*run)(kernel_run *run, adapter_error *error);
 };
 
-enum { OP_COUNT = 8 };
+enum { OP_COUNT = 14 };
 extern const op_definition op_definitions[OP_COUNT];
 
 // Lays the node's attributes over `attrs`, and checks the result.
@@ -73,8 +83,9 @@ bool read_attrs(const OrtKernelInfo *info, const croplet_attr_table *table, void
 bool read_optional_float(const OrtKernelInfo *info, const char *name, bool *present, float *number,
                          adapter_error *error);
 
-// Reads an attribute that must be there, as a list of two integers.
-bool read_integer_pair(const OrtKernelInfo *info, const char *name, int64_t values[2], adapter_error *error);
+// Reads a flat list of up to `most` pairs of positive integers. *count is 0 if the attribute is absent.
+bool read_pairs(const OrtKernelInfo *info, const char *name, size_t most, int32_t *values, size_t *count,
+                adapter_error *error);
 
 // *data is NULL if the node skips this output.
 bool allocate_output(const kernel_run *run, size_t index, const int64_t *shape, size_t rank, void **data,

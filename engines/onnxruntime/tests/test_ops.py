@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import onnx
 import onnxruntime
@@ -36,22 +37,25 @@ def unchecked_node(*arguments, **attributes):
     return helper.make_node(*arguments, domain=croplet.onnxruntime.DOMAIN, **attributes)
 
 
-def node_runner(op, inputs, outputs=("result",), threads=1, make_node=unchecked_node, **attributes):
-    """Returns a function that runs one node on inputs like these, where None skips an optional one."""
-    names = ["" if value is None else f"input{i}" for i, value in enumerate(inputs)]
+def start_session(nodes, names, inputs, outputs, threads=1):
     declared = [
         helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(value.dtype), None)
         for name, value in zip(names, inputs, strict=True)
         if name
     ]
-    node = make_node(op, names, outputs, **attributes)
-    graph = helper.make_graph([node], op, declared, [onnx.ValueInfoProto(name=name) for name in outputs if name])
+    graph = helper.make_graph(nodes, "test", declared, [onnx.ValueInfoProto(name=name) for name in outputs if name])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 4
     options.register_custom_ops_library(croplet.onnxruntime.library_path())
-    session = onnxruntime.InferenceSession(serialize(graph), options)
+    return onnxruntime.InferenceSession(serialize(graph), options)
+
+
+def node_runner(op, inputs, outputs=("result",), threads=1, make_node=unchecked_node, **attributes):
+    """Returns a function that runs one node on inputs like these, where None skips an optional one."""
+    names = ["" if value is None else f"input{i}" for i, value in enumerate(inputs)]
+    session = start_session([make_node(op, names, outputs, **attributes)], names, inputs, outputs, threads)
     return lambda *values: session.run(None, {name: value for name, value in zip(names, values, strict=True) if name})
 
 
@@ -160,6 +164,97 @@ def test_decode_crop_resize_takes_every_attribute(op, attributes):
     )
 
 
+def run_as_float32(op, *inputs, **attributes):
+    """NumPy has no bfloat16, so the graph casts the op's result, and any bfloat16 input is cast from float32."""
+    names = [f"input{i}" for i in range(len(inputs))]
+    narrows = inputs[0].dtype == np.float32
+    nodes = [helper.make_node("Cast", ["input0"], ["narrow"], to=TensorProto.BFLOAT16)] if narrows else []
+    nodes += [
+        croplet.onnxruntime.make_node(op, ["narrow", *names[1:]] if narrows else names, ["made"], **attributes),
+        helper.make_node("Cast", ["made"], ["result"], to=TensorProto.FLOAT),
+    ]
+    session = start_session(nodes, names, inputs, ["result"])
+    return session.run(None, dict(zip(names, inputs, strict=True)))[0]
+
+
+def test_bfloat16_and_int8_results():
+    attributes = {"size": SIZE, "mean": 120, "stddev": 60}
+    expected = croplet.decode_crop_resize(FILES, None, **attributes).astype(ml_dtypes.bfloat16)
+    assert_array_equal(run_as_float32("DecodeCropResizeBfloat16", *packed(FILES), **attributes), expected)
+    attributes |= {"int8_scale": 0.02, "int8_zero_point": -3}
+    expected = croplet.decode_crop_resize(FILES, None, dtype="int8", **attributes)
+    assert_array_equal(run("DecodeCropResizeInt8", *packed(FILES), **attributes), expected, strict=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, ml_dtypes.bfloat16])
+def test_several_retinas_of_each_nchw_image(dtype):
+    # Averages of four such small integers are exact in every type.
+    images = np.random.default_rng(0).integers(0, 32, (2, 3, 20, 24)).astype(np.float32)
+    inputs = np.int32([4, 6]), np.float32([[[0, 0]] * 5] * 2)
+    attributes = {"layout": "NCHW", "scales": 2}
+    if dtype is ml_dtypes.bfloat16:
+        retinas = run_as_float32("ExtractGlimpseV2", images, *inputs, **attributes)
+    else:
+        retinas = run("ExtractGlimpseV2", images.astype(dtype), *inputs, **attributes)
+        assert retinas.dtype == dtype
+    scales = images[:, :, 8:12, 9:15], images[:, :, 6:14, 6:18].reshape(2, 3, 4, 2, 6, 2).mean((3, 5))
+    assert_array_equal(retinas, np.stack([np.stack(scales, 1)] * 5, 1))
+
+
+SHAPES = [(100, 160), (150, 60), (64, 64)]
+UNEVEN_FILES = [samples.jpeg(*shape) for shape in SHAPES]
+ALL_OUTPUTS = ["images", "statuses", "grid_thw", "counts"]
+run_checked = partial(run, "DecodeCropResize", make_node=croplet.onnxruntime.make_node)
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        {"size": 24, "shorter_side": 28, "match": "pillow", "method": "bicubic"},
+        {"size": SIZE, "fit": "letterbox", "pad_value": 114, "match": "opencv"},
+        {"size": 40, "fit": "detr", "shorter_side": 20, "longer_side": 40, "pad_normalized": True, "mean": 9},
+    ],
+)
+def test_fits_of_a_fixed_size(attributes):
+    windows, flips = np.int32([[3, 4, 50, 40]] * 3), FLIPS[:3]
+    expected = croplet.decode_crop_resize(UNEVEN_FILES, windows, flips=flips, **attributes)
+    assert_array_equal(run_checked(*packed(UNEVEN_FILES), windows, flips, **attributes), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        {"fit": "qwen", "match": "pytorch", "method": "bicubic"},
+        {"fit": "internvl", "size": 16, "max_tiles": 6, "layout": "NCHW"},
+        {"fit": "llava_next", "size": 16, "grids": [(1, 2), (3, 1), (2, 2)]},
+    ],
+)
+def test_tiles_and_patches_come_with_their_grids_and_counts(attributes):
+    expected = croplet.decode_and_fit(UNEVEN_FILES, **attributes)
+    inputs = packed(UNEVEN_FILES)
+    images, grids, counts = run_checked(*inputs, outputs=["images", "", "grid_thw", "counts"], threads=2, **attributes)
+    assert_array_equal(images, np.concatenate(expected), strict=True)
+    assert grids.tolist() == [[1, *croplet.fit_image(*shape, **attributes).grid] for shape in SHAPES]
+    assert counts.tolist() == list(map(len, expected))
+    assert run_checked(*packed([]), **attributes).shape == (0, *images.shape[1:])
+
+    # A file of unknown size takes no room, and one that fails later leaves zeros.
+    inputs = packed([samples.png(), samples.cut(UNEVEN_FILES[0]), UNEVEN_FILES[1]])
+    images, statuses, grids, counts = run_checked(*inputs, outputs=ALL_OUTPUTS, **attributes)
+    assert_array_equal(images, np.concatenate([np.zeros_like(expected[0]), expected[1]]))
+    assert (statuses.tolist(), grids[0].tolist()) == ([3, 4, 0], [1, 0, 0])
+    assert counts.tolist() == [0, len(expected[0]), len(expected[1])]
+
+
+def test_pictures_of_no_fixed_size_are_stacked_if_they_agree():
+    expected = croplet.decode_and_fit(FILES[:1], shorter_side=10)[0]
+    images, statuses, _, counts = run_checked(*packed([b"", FILES[0]]), outputs=ALL_OUTPUTS, shorter_side=10)
+    assert_array_equal(images, [np.zeros_like(expected), expected])
+    assert (statuses.tolist(), counts.tolist()) == ([3, 0], [1, 1])
+    with pytest.raises(REFUSALS, match=r"item 0 gives the shape \[10, 16, 3\] and item 1 gives \[25, 10, 3\]"):
+        run_checked(*packed(UNEVEN_FILES), shorter_side=10)
+
+
 def test_decode_crop_resize_needs_only_the_bytes():
     whole = croplet.decode_crop_resize(FILES[:1], None, SIZE, flips=[True])
     assert_array_equal(run("DecodeCropResize", as_tensor(FILES[0]), None, None, FLIPS[:1], size=SIZE), whole)
@@ -189,6 +284,11 @@ def test_a_bad_file_fails_the_run_unless_the_statuses_are_taken():
         ([None, WINDOWS[:1]], {"center_fraction": 0.5}, "not both"),
         ([], {"center_fraction": 2}, "fraction"),
         ([], {"size": 24}, "size must be a list of two"),
+        ([], {"fit": "qwen"}, "size"),
+        ([], {"grids": [1, 2]}, "grids are not used"),
+        ([], {"fit": "llava_next", "grids": [1, 2, 3]}, "pairs of integers"),
+        ([], {"fit": "llava_next", "grids": [1, 2] * 257}, "1 to 256 pairs"),
+        ([], {"fit": "llava_next", "grids": [1, 0]}, "positive"),
         ([], {"mean": [1, 2, 3, 4]}, "one number or three"),
         ([], {"dtype": "uint8"}, "DecodeCropResizeUint8"),
     ],
@@ -245,14 +345,18 @@ def test_a_checked_node_is_the_plain_one(op, attributes):
         ("ExtractGlimpse", {"centred": False}, TypeError, "centred"),
         ("ExtractGlimpse", {"seed": 2**63}, ValueError, "seed"),
         ("ExtractGlimpseV2", {"noise": "zeros"}, ValueError, "zeros"),
-        ("DecodeCropResize", {}, TypeError, "size"),
+        ("DecodeCropResize", {}, ValueError, "size"),
+        ("DecodeCropResize", {"fit": "qwen", "size": 28}, ValueError, "size"),
+        ("DecodeCropResize", {"fit": "qwen", "max_tiles": 2}, ValueError, "max_tiles"),
+        ("DecodeCropResize", {"size": SIZE, "grids": [(1, 2)]}, ValueError, "grids are not used"),
+        ("DecodeCropResize", {"size": SIZE, "int8_scale": 2}, ValueError, "dtype int8"),
         ("DecodeCropResize", {"size": [0, 4]}, ValueError, "0"),
         ("DecodeCropResize", {"size": SIZE, "std": 2}, TypeError, "std"),
         ("DecodeCropResize", {"size": SIZE, "stddev": 0}, ValueError, "stddev"),
         ("DecodeCropResize", {"size": SIZE, "channels": 2}, ValueError, "channels"),
         ("DecodeCropResize", {"size": SIZE, "center_fraction": 2}, ValueError, "fraction"),
         ("DecodeCropResize", {"size": SIZE, "dtype": "uint8"}, ValueError, "DecodeCropResizeUint8"),
-        ("DecodeCropResizeUint8", {"size": SIZE, "mean": 1}, ValueError, "not uint8"),
+        ("DecodeCropResizeUint8", {"size": SIZE, "mean": 1}, ValueError, "uint8"),
     ],
 )
 def test_a_checked_node_refuses_bad_names_and_values(op, attributes, error, words):
@@ -293,18 +397,18 @@ def test_the_example_takes_bytes_to_an_answer(tmp_path):
     assert printed == "red: class 0\nlime: class 1\nblue: class 2\n"
 
 
+def fit_as_a_batch(**attributes):
+    (fitted,) = croplet.decode_and_fit([FILE], **attributes)
+    return fitted[None] if fitted.ndim == 3 else fitted
+
+
 GLIMPSE_INPUTS = samples.picture(12, 16)[None], np.int32([9, 9]), np.float32([[0.9, 0.9]])
 
 # An op for each table, with its inputs and fixed attributes, and the Python call that does the same.
 BY_TABLE = {
     "jpeg": ("DecodeAndCropJpeg", [as_tensor(FILE)], {}, partial(croplet.decode_and_crop_jpeg, FILE)),
     "glimpse": ("ExtractGlimpseV2", GLIMPSE_INPUTS, {"seed": 5}, partial(croplet.extract_glimpse_v2, *GLIMPSE_INPUTS)),
-    "resize": (
-        "DecodeCropResize",
-        [as_tensor(FILE)],
-        {"size": [9, 9]},
-        partial(croplet.decode_crop_resize, [FILE], None),
-    ),
+    "resize": ("DecodeCropResize", [as_tensor(FILE)], {"size": [9, 9]}, fit_as_a_batch),
     "limits": (
         "DecodeAndCropJpeg",
         [as_tensor(FILE)],

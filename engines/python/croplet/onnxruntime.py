@@ -12,6 +12,7 @@ from . import _native
 from ._arrays import as_choice
 from ._attrs import GlimpseAttrs, JpegAttrs, Limits, ResizeAttrs
 from ._errors import InvalidArgumentError
+from ._placement import fit_image
 
 if TYPE_CHECKING:
     import onnx
@@ -19,13 +20,19 @@ if TYPE_CHECKING:
 DOMAIN = "ai.croplet"
 OPSET = 1
 
-_RESIZE_DTYPES = {"DecodeCropResize": "float32", "DecodeCropResizeFloat16": "float16", "DecodeCropResizeUint8": "uint8"}
+_RESIZE_DTYPES = {
+    "DecodeCropResize": "float32",
+    "DecodeCropResizeFloat16": "float16",
+    "DecodeCropResizeBfloat16": "bfloat16",
+    "DecodeCropResizeUint8": "uint8",
+    "DecodeCropResizeInt8": "int8",
+}
 _GLIMPSE_OPS = "ExtractGlimpse", "ExtractGlimpseV2"
 _OPS = "DecodeAndCropJpeg", *_GLIMPSE_OPS, *_RESIZE_DTYPES
 
 # The type of an attribute's default tells how ONNX is to store it.
 _DEFAULTS = vars(JpegAttrs()) | vars(GlimpseAttrs()) | vars(ResizeAttrs()) | vars(Limits())
-_DEFAULTS |= {"size": 0, "center_fraction": 0.0}
+_DEFAULTS |= {"size": 0, "grids": 0, "center_fraction": 0.0}
 
 
 def library_path() -> str:
@@ -34,11 +41,15 @@ def library_path() -> str:
 
 
 def _check_resize(op_type: str, attributes: dict[str, Any], limits: Limits) -> None:
-    size, fraction = attributes.pop("size", None), attributes.pop("center_fraction", None)
-    dtype = _RESIZE_DTYPES[op_type]
-    images, *_ = _native.decode_crop_resize((), size, None, ({"dtype": dtype}, attributes), 1, limits)
-    if images.dtype != dtype:
-        raise InvalidArgumentError(f"{op_type} gives {dtype}, not {images.dtype}; see {', '.join(_RESIZE_DTYPES)}")
+    size, grids, fraction = (attributes.pop(name, None) for name in ("size", "grids", "center_fraction"))
+    resize = {name: attributes.pop(name) for name in vars(ResizeAttrs()) if name in attributes}
+    _native.crop_jpegs((), (attributes,), 1, limits)
+    dtype, given = _RESIZE_DTYPES[op_type], resize.pop("dtype", None)
+    if given is not None and as_choice(given) != dtype:
+        raise InvalidArgumentError(f"{op_type} gives {dtype}, not {as_choice(given)}; see {', '.join(_RESIZE_DTYPES)}")
+    resize["dtype"] = dtype
+    channels = 1 if attributes.get("channels") == 1 else 3
+    fit_image(1, 1, size, channels=channels, grids=grids, limits=limits, **resize)
     if fraction is not None:
         _native.center_window(1, 1, fraction)
 
@@ -63,7 +74,9 @@ def _as_onnx_value(name: str, value: Any) -> Any:
     if isinstance(default, float):
         return np.asarray(value, np.float64).tolist()
     if name == "size":
-        return [int(side) for side in value]
+        return [int(side) for side in np.broadcast_to(value, 2)]
+    if name == "grids":
+        return [int(count) for count in np.ravel(value)]
     if int(value) >= 2**63:
         raise InvalidArgumentError(f"{name} must be under 2**63 in an ONNX model, not {value}")
     return int(value)
