@@ -21,7 +21,7 @@ def take_retinas(images: torch.Tensor, locations: torch.Tensor) -> torch.Tensor:
     return torch.from_numpy(retinas)
 
 
-class AttentionModel(nn.Module):
+class AttentionModel(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.see = nn.Sequential(nn.Linear(SCALES * SIDE * SIDE + 2, HIDDEN), nn.ReLU())

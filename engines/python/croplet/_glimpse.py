@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 _DTYPE_NUMBERS: dict[np.dtype[Any], int] = {FLOAT32: 0, UINT8: 1, np.dtype(np.float16): 2}
 _BFLOAT16_NUMBER = 3
 
+# NCHW images that are taken for NHWC seem to have this many rows.
+_PLANE_COUNTS = 1, 3
+
 
 def _request(input: Tensor, size: Tensor, offsets: Tensor, out: Tensor | None) -> GlimpseRequest:
     images = as_array(input)
@@ -40,12 +43,12 @@ def _request(input: Tensor, size: Tensor, offsets: Tensor, out: Tensor | None) -
 
 
 def _question_layout(input: Tensor, images: Array, glimpses: Array, attrs: AttrsSources) -> Error | None:
-    """Catches NCHW images taken for NHWC. They seem to have 1 or 3 rows, fewer than a glimpse, and many channels.
+    """Images of 1 or 3 rows are most likely NCHW if their glimpses have more, and they have many channels.
 
     TensorFlow accepts that shape, so only a PyTorch tensor gets an error. Any other input gets a warning.
     """
     _, height, width, channels = images.shape
-    if height not in (1, 3) or min(width, channels) <= 4 or glimpses.shape[-3] <= height:
+    if min(width, channels) <= 4 or glimpses.shape[-3] <= height:
         return None
     for source in attrs:
         if source.get("layout") if isinstance(source, dict) else getattr(source, "layout", "NHWC") != "NHWC":
@@ -62,7 +65,9 @@ def _extract(
     v2: bool, input: Tensor, request: GlimpseRequest, attrs: AttrsSources, threads: int, limits: Limits | None
 ) -> Array:
     (glimpses,), (error,) = _native.extract_glimpses(v2, (request,), attrs, threads, limits)
-    if error := error or _question_layout(input, request[0], glimpses, attrs):
+    if not error and request[0].shape[1] in _PLANE_COUNTS:
+        error = _question_layout(input, request[0], glimpses, attrs)
+    if error:
         raise copy_to_raise(error)
     return glimpses
 
@@ -81,11 +86,10 @@ def _extract_each(
     arguments = one_each(sizes, "sizes", count), one_each(offsets, "offsets", count), one_each(out, "out", count)
     requests = tuple(map(_request, inputs, *arguments))
     glimpses, errors = _native.extract_glimpses(v2, requests, attrs, threads, limits)
-    outcomes = []
-    for input, request, image, error in zip(inputs, requests, glimpses, errors, strict=True):
-        mistake = error or _question_layout(input, request[0], image, attrs)
-        outcomes.append(Outcome(None if mistake else image, mistake))
-    return outcomes
+    for i, request in enumerate(requests):
+        if not errors[i] and request[0].shape[1] in _PLANE_COUNTS:
+            errors[i] = _question_layout(inputs[i], request[0], glimpses[i], attrs)
+    return [Outcome(None if error else image, error) for image, error in zip(glimpses, errors, strict=True)]
 
 
 def extract_glimpse(

@@ -1,20 +1,15 @@
 // Glimpses of arrays and of JPEG files.
 #include "slices.h"
 
-#include <stdlib.h>
-
 // Gives `tensor` the shape of an array of any strides, and the bytes that its elements span.
 static const Py_buffer *read_images(python_call *call, PyObject *array, adapter_tensor *tensor) {
   const Py_buffer *view = read_view(call, array);
   if (!view) return NULL;
   tensor->data = view->buf;
-  tensor->bytes = view->len ? (size_t)view->itemsize : 0;
+  tensor->bytes = view_span(view);
   tensor->element_size = (size_t)view->itemsize;
   tensor->rank = (size_t)view->ndim;
-  for (int i = 0; i < view->ndim; i++) {
-    tensor->shape[i] = view->shape[i];
-    if (view->len) tensor->bytes += (size_t)(view->shape[i] - 1) * (size_t)labs(view->strides[i]);
-  }
+  for (int i = 0; i < view->ndim; i++) tensor->shape[i] = view->shape[i];
   return view;
 }
 
