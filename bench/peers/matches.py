@@ -129,7 +129,9 @@ def letterboxes(folder: Path, rounds: int) -> Result:
     attrs = croplet.ResizeAttrs(match="opencv", fit="letterbox", pad_value=BOX_GREY, dtype="uint8")
 
     def ours(file: bytes) -> Any:
-        return croplet.decode_crop_resize([file], None, (BOX_SIDE, BOX_SIDE), attrs=attrs, bgr=True, apply_orientation=True)[0]
+        return croplet.decode_crop_resize(
+            [file], None, (BOX_SIDE, BOX_SIDE), attrs=attrs, bgr=True, apply_orientation=True
+        )[0]
 
     def each(recipe: Callable[[bytes], object]) -> None:
         for file in files:
@@ -139,7 +141,9 @@ def letterboxes(folder: Path, rounds: int) -> Result:
         if croplet.read_jpeg_info(file).file_components < 4 and not np.array_equal(ours(file), opencv_letterbox(file)):
             sys.exit(f"croplet's letterbox of file {index} differs from OpenCV's")
     peer, passes = named("OpenCV", "opencv-python-headless"), (partial(each, ours), partial(each, opencv_letterbox))
-    return compare(f"{folder.name}: decode + letterbox", peer, *passes, items=len(files), rounds=rounds, floor=OPENCV_FLOOR)
+    return compare(
+        f"{folder.name}: decode + letterbox", peer, *passes, items=len(files), rounds=rounds, floor=OPENCV_FLOOR
+    )
 
 
 def main() -> None:

@@ -24,10 +24,21 @@ from transformers.models.got_ocr2.image_processing_got_ocr2 import get_optimal_t
 from transformers.models.qwen2_vl.image_processing_qwen2_vl import smart_resize
 
 # A fit's attributes, its size, and then the placement that is not a thumbnail: its resized size and its written window.
-Row = tuple[str, tuple[int, int], tuple[int, int], tuple[int, int, int, int]]
+Row = tuple[str, tuple[int, int], tuple[int, int], tuple[int, ...]]
 HERE = Path(__file__).parent
 NO_SIZE = (0, 0)
-CHOSEN = [(1, 1), (224, 224), (448, 448), (449, 448), (700, 700), (14, 42), (42, 70), (5, 1000), (800, 1333), (1333, 799)]
+CHOSEN = [
+    (1, 1),
+    (224, 224),
+    (448, 448),
+    (449, 448),
+    (700, 700),
+    (14, 42),
+    (42, 70),
+    (5, 1000),
+    (800, 1333),
+    (1333, 799),
+]
 PINPOINTS = [(336, 672), (672, 336), (672, 672), (1008, 336), (336, 1008)]
 
 
@@ -47,14 +58,24 @@ def rows_for(height: int, width: int) -> Iterator[Row]:
     for shorter in (201, 255):
         resized = functional.resize(image, [shorter]).shape[1:]
         for name, crop in crops.items():
-            yield f"shorter_side={shorter},crop_rounding={name}", (224, 224), resized, (*crop_corner(crop, resized), 224, 224)
+            yield (
+                f"shorter_side={shorter},crop_rounding={name}",
+                (224, 224),
+                resized,
+                (*crop_corner(crop, resized), 224, 224),
+            )
 
     resized = get_size_with_aspect_ratio((height, width), 800, 1333)
     yield "fit=detr", NO_SIZE, resized, (0, 0, *resized)
     resized = smart_resize(height, width)
     yield "fit=qwen", NO_SIZE, resized, (0, 0, *resized)
     resized = smart_resize(height, width, 32, 65536, 16777216)
-    yield "fit=qwen,patch_size=16,min_resized_pixels=65536,max_resized_pixels=16777216", NO_SIZE, resized, (0, 0, *resized)
+    yield (
+        "fit=qwen,patch_size=16,min_resized_pixels=65536,max_resized_pixels=16777216",
+        NO_SIZE,
+        resized,
+        (0, 0, *resized),
+    )
 
     columns, rows = get_optimal_tiled_canvas((height, width), (448, 448), 1, 12)
     yield "fit=internvl", (448, 448), (448 * rows, 448 * columns), (0, 0, 448 * rows, 448 * columns)
