@@ -42,9 +42,10 @@ def read(source: Any) -> bytes:
     return bytes(as_bytes(source.read() if hasattr(source, "read") else source))
 
 
-def open_image(contents: bytes) -> Any:
-    """The PIL image that the original pipeline would have been given."""
-    return Image.open(io.BytesIO(contents)).convert("RGB")
+def open_image(file: bytes | str | os.PathLike[str]) -> Any:
+    """The PIL image that the original pipeline would have been given. Pillow's errors name the file if it is a path."""
+    with Image.open(io.BytesIO(file) if isinstance(file, bytes) else file) as image:
+        return image.convert("RGB")
 
 
 def exact_info(contents: bytes) -> JpegInfo:

@@ -80,7 +80,11 @@ class Tally:
     _COLUMNS = 1 + len(Reason)  # The first counts accelerated images.
 
     def __init__(self, shared: Any = None) -> None:
-        self._counts = shared or multiprocessing.RawArray("q", self._ROWS * self._COLUMNS)
+        size = self._ROWS * self._COLUMNS
+        try:
+            self._counts = shared or multiprocessing.RawArray("q", size)
+        except OSError:  # Some sandboxes have no shared memory.
+            self._counts = [0] * size
 
     def __reduce__(self) -> tuple[type[Tally], tuple[Any, ...]]:
         return Tally, (self._counts,) if get_spawning_popen() else ()
