@@ -193,6 +193,7 @@ class Plan:
         self.moves_tensors = self._split_tensor_first(steps)
         if not self.moves_tensors:
             self._split_image_first(steps)
+        self.converts_at_once = self.conversion is not None and not self.on_image
         self.moves_use_python_random = any(_kind(step).startswith("timm.") for step in steps[: len(self.moves)])
         self.unfused = list(map(_name, self.on_image + self.rest))
         fused = steps[: len(steps) - len(self.rest)]

@@ -6,6 +6,7 @@ fast(path_or_bytes)  # equals transform(Image.open(...).convert("RGB"))
 
 from __future__ import annotations
 
+import contextlib
 import io
 import os
 import random
@@ -99,7 +100,7 @@ def _is_file(source: Any) -> bool:
 
 
 def _is_rgb_image(image: Any) -> bool:
-    return isinstance(image, Image.Image) and image.mode == "RGB" and 0 not in image.size
+    return isinstance(image, Image.Image) and image.mode == "RGB"
 
 
 def _draw_stages(plan: Plan, height: int, width: int) -> list[Stage]:
@@ -119,10 +120,10 @@ def _draw_stages(plan: Plan, height: int, width: int) -> list[Stage]:
 def _start_from_file(plan: Plan, contents: bytes) -> Any:
     """Returns a PIL image if steps that are not fused come next, and otherwise the conversion's result."""
     info = exact_info(contents)
-    stages = _draw_stages(plan, info.height, info.width)
-    if plan.conversion and not plan.on_image:
-        return _convert(plan, contents, stages)
-    return _to_image(plan, contents, stages, Image.open(io.BytesIO(contents)))
+    if plan.converts_at_once:
+        return _convert(plan, contents, _draw_stages(plan, info.height, info.width))
+    headers = Image.open(io.BytesIO(contents))
+    return _to_image(plan, contents, _draw_stages(plan, info.height, info.width), headers)
 
 
 def _start_from_image(plan: Plan, image: Any) -> Any:
@@ -130,25 +131,30 @@ def _start_from_image(plan: Plan, image: Any) -> Any:
     if not _is_rgb_image(image):
         raise Fallback(Reason.IMAGE_KIND, "it is not a file or an RGB PIL image")
     stages = _draw_stages(plan, image.height, image.width)
-    fused_to_the_end = plan.conversion and not plan.on_image
-    if not fused_to_the_end and stages == [Stage((0, 0, image.height, image.width))]:
+    if not plan.converts_at_once and stages == [Stage((0, 0, image.height, image.width))]:
         return image
     # Copying pixels out of Pillow is slow, so only the window is.
     y, x, height, width = stages[0].window
     pixels = np.asarray(image if (width, height) == image.size else image.crop((x, y, x + width, y + height)))
     stages[0].window = 0, 0, height, width
-    return _convert(plan, pixels, stages) if fused_to_the_end else _to_image(plan, pixels, stages, image)
+    return _convert(plan, pixels, stages) if plan.converts_at_once else _to_image(plan, pixels, stages, image)
 
 
 def _finish(plan: Plan, image: Any) -> Any:
-    """Runs all that follows `_start_from_file`."""
+    """Runs the steps that follow `_start_from_file` or `_start_from_image`."""
     if plan.on_image:
-        image = run(plan.on_image, image)
-        if plan.conversion and _is_rgb_image(image):
-            image = _convert(plan, np.asarray(image), [Stage((0, 0, image.height, image.width))])
-        elif plan.conversion:
-            image = run(plan.jitter_steps + plan.conversion.steps, image)
+        image = _convert_any(plan, run(plan.on_image, image))
     return run(plan.rest, image)
+
+
+def _convert_any(plan: Plan, image: Any) -> Any:
+    """Takes whatever the steps that are not fused have made."""
+    if not plan.conversion:
+        return image
+    if _is_rgb_image(image):
+        with contextlib.suppress(Error):  # It may be empty or over a limit, which shows before the jitter's draws.
+            return _convert(plan, np.asarray(image), [Stage((0, 0, image.height, image.width))])
+    return run(plan.jitter_steps + plan.conversion.steps, image)
 
 
 def _to_image(plan: Plan, source: bytes | Array, stages: list[Stage], original: Any) -> Any:

@@ -262,6 +262,11 @@ def test_pillows_limit_on_pixels_holds(monkeypatch):
         accelerate(TRAINING)(FILES[0])
 
 
+def test_an_image_that_croplet_refuses_after_another_step_is_converted_by_the_original():
+    transform = v1.Compose([lambda image: image.crop((0, 0, 0, 5)), timm.data.transforms.ToNumpy()])
+    assert accelerate(transform)(FILES[0]).shape == transform(opened(FILES[0])).shape
+
+
 def test_a_crop_that_pads_a_tensor_goes_through_the_original():
     report = assert_same(tensor_first(v2.CenterCrop(48)))
     assert report.fallbacks == {"a size that the fused steps do not cover": 4}
@@ -285,7 +290,7 @@ def test_every_form_of_a_file(tmp_path):
     path = tmp_path / "photo.jpg"
     path.write_bytes(FILES[0])
     forms = [lambda _: path, lambda _: str(path), bytearray, memoryview, io.BytesIO]
-    forms += [lambda contents: np.frombuffer(contents, np.uint8), lambda _: torchvision.io.read_file(path)]
+    forms += [lambda contents: np.frombuffer(contents, np.uint8), lambda contents: torch.tensor(list(contents)).byte()]
     for given in forms:
         assert assert_same(TRAINING, FILES[:1], given=given).accelerated == 4
 

@@ -1,6 +1,7 @@
 """croplet.torch in data loaders, on Ray Data, and in front of a real model."""
 
 import io
+import re
 import subprocess
 import sys
 import tarfile
@@ -114,13 +115,13 @@ def test_the_ray_data_example(model, folder, tmp_path):
     )
 
 
-def test_croplet_alone_imports_none_of_these_and_the_drop_in_needs_no_timm():
-    code = """
+def test_the_manual_runs_without_timm_and_croplet_alone_imports_no_torch(tmp_path, monkeypatch):
+    examples = re.findall(r"```python\n(.*?)```", (samples.ROOT / "docs" / "pytorch.md").read_text(), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "photo.jpg").write_bytes(FILES[0])
+    start = """
 import sys, croplet
 assert not {"torch", "PIL"} & set(sys.modules)
 sys.modules["timm"] = None
-import samples
-from torchvision.transforms import Resize
-assert croplet.torch.accelerate(Resize(30))(samples.jpeg()).size == (40, 30)
 """
-    samples.run_python(code)
+    assert "Not fused: none" in samples.run_python(start + "\n".join(examples))
