@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/context.h"
 
@@ -73,9 +74,23 @@ croplet_status croplet_charge_memory(croplet_context *ctx, uint64_t bytes) {
   return make_room(ctx, ctx->call_memory_bytes + extra.spare, extra.idle);
 }
 
+// Fresh memory costs a fault for each page, which can take longer than the work that is done in it. Linux often gives
+// huge pages only to those who ask.
+static void ask_for_huge_pages(__attribute__((unused)) char *memory, __attribute__((unused)) size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  enum { HUGE_PAGE_BYTES = 2 << 20 };
+  const size_t before = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+  if (bytes >= 2 * HUGE_PAGE_BYTES)
+    madvise(memory + before, (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#endif
+}
+
 static void *allocate(croplet_context *ctx, size_t bytes) {
   void *memory = aligned_alloc(CROPLET_ALIGNMENT, bytes);
-  if (!memory) croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", bytes);
+  if (memory)
+    ask_for_huge_pages(memory, bytes);
+  else
+    croplet_fail(ctx, CROPLET_OUT_OF_MEMORY, "could not allocate %zu bytes", bytes);
   return memory;
 }
 
