@@ -16,6 +16,9 @@ CROPLET_INLINE vf32 croplet_normalize(const croplet_encoding *encoding, vf32 sam
 
 // `dtype` is the encoding's.
 CROPLET_INLINE void croplet_store_as(croplet_dtype dtype, const croplet_encoding *encoding, uint8_t *to, vf32 values) {
+  // A batch of outputs is seldom in cache, and rows are stored in bursts too short for the hardware to get ahead of.
+  enum { PREFETCH_BYTES = 4096 };
+  croplet_prefetch(to, PREFETCH_BYTES);
   if (dtype == CROPLET_FLOAT32)
     vec_store(to, (vu8)values);
   else if (dtype == CROPLET_FLOAT16)

@@ -3,9 +3,6 @@
 #include "resize/encode.h"
 #include "simd/float.h"
 
-// A batch of outputs is seldom in cache, and rows are stored in bursts too short for the hardware to get ahead of.
-enum { PREFETCH_BYTES = 4096 };
-
 // The run's samples, and where they go.
 typedef struct {
   const uint8_t *levels;
@@ -35,7 +32,6 @@ static __attribute__((noinline)) void interleave(const croplet_row_format *forma
 // `phase` is the vector's place in the pattern.
 CROPLET_INLINE void store_vector(croplet_dtype dtype, bool normalises, const croplet_encoding *encoding, run samples,
                                  size_t place, size_t phase, uint8_t *to) {
-  croplet_prefetch(to, PREFETCH_BYTES);
   vf32 values = vec_floats_from_bytes(samples.levels + place);
   if (normalises) {
     const vf32 means = vec_load_f32(samples.pattern->means + phase * VEC_F32);

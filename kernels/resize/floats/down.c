@@ -46,14 +46,18 @@ CROPLET_INLINE void write_groups(croplet_dtype dtype, bool planar, const croplet
   }
 }
 
-// Copies that no store to the output can alias stay in registers.
+// Copies that no store to the output can alias stay in registers. The usual two taps get a loop for each layout.
 CROPLET_INLINE void write_few_taps(croplet_dtype dtype, int32_t count, const croplet_down *down,
                                    const croplet_blend *taps, run to) {
   const uint8_t *rows[MAX_UNROLLED_TAPS];
   float weights[MAX_UNROLLED_TAPS];
   CROPLET_UNROLL
   for (int32_t k = 0; k < count; k++) rows[k] = taps->rows[k] + taps->start, weights[k] = taps->weights[k];
-  write_groups(dtype, down->to_planes, down, (croplet_blend){rows, weights, count, 0}, to);
+  const croplet_blend copies = {rows, weights, count, 0};
+  if (count == 2 && !down->to_planes)
+    write_groups(dtype, false, down, copies, to);
+  else
+    write_groups(dtype, count == 2 || down->to_planes, down, copies, to);
 }
 
 // Only an antialiased resize of floats has more than two taps, and its result is seldom of another type.
