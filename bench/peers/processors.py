@@ -56,7 +56,9 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     folders = {folder.name: read_jpegs(folder)[: arguments.files] for folder in arguments.folders}
-    results = [row for model in arguments.models for row in time_model(model, arguments.backend, folders, arguments.rounds)]
+    results = [
+        row for model in arguments.models for row in time_model(model, arguments.backend, folders, arguments.rounds)
+    ]
     report(results, arguments)
 
 

@@ -127,7 +127,10 @@ def isa() -> str:
     return _native.isa()
 
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from . import torch as torch
+    from . import transformers as transformers
+else:
 
     def __getattr__(name: str) -> ModuleType:
         """Imports an adapter on first use, since it imports the library that it adapts."""

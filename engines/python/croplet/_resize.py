@@ -113,7 +113,7 @@ def read_images(
     if (
         not array.flags.c_contiguous
         and array.ndim >= 3
-        and (input_layout or getattr(attrs, "input_layout", 0)) == "NCHW"
+        and (input_layout or getattr(attrs, "input_layout", None)) == "NCHW"
     ):
         interleaved = np.moveaxis(array, -3, -1)
         if interleaved.flags.c_contiguous:

@@ -190,7 +190,7 @@ _FAMILIES = {
 
 def _family(processor: Any) -> Callable[[Settings, ResizeAttrs], Recipe]:
     kind = type(processor)
-    backend = kind.__base__
+    backend = kind.__mro__[1]
     is_own = kind.__module__.startswith("transformers.models.")
     _require(is_own and backend.__name__ in ("TorchvisionBackend", "PilBackend"), f"{kind.__name__} is not known")
     _require(not any(map(callable, vars(processor).values())), "one of the processor's methods has been replaced")
@@ -207,7 +207,9 @@ def _normalized_levels(processor: Any, settings: Settings) -> Array:
     levels = processor.process_image(LEVELS, input_data_format="channels_last")
     scale, mean, stddev = settings.rescale_factor, settings.image_mean, settings.image_std
     if settings.backend != "pil":
-        levels = processor.rescale_and_normalize(levels, settings.do_rescale, scale, settings.do_normalize, mean, stddev)
+        levels = processor.rescale_and_normalize(
+            levels, settings.do_rescale, scale, settings.do_normalize, mean, stddev
+        )
         return np.asarray(levels)
     if settings.do_rescale:
         levels = processor.rescale(levels, scale)

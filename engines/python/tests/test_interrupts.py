@@ -35,6 +35,10 @@ def resize_files(out, threads):
     croplet.decode_crop_resize([LARGE_FILE] * COUNT, None, (4, 4), dtype="uint8", out=out, threads=threads)
 
 
+def fit_files(out, threads):
+    croplet.decode_and_fit([LARGE_FILE] * COUNT, shorter_side=4, dtype="uint8", out=out, threads=threads)
+
+
 def extract_glimpses(out, threads):
     arguments = ([argument] * COUNT for argument in (LARGE_IMAGE, (4, 4), [[1, 1]]))
     croplet.extract_glimpse_batch(*arguments, out=out[:, None], threads=threads)
@@ -43,7 +47,7 @@ def extract_glimpses(out, threads):
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     ("call", "dtype"),
-    [(crop_files, np.uint8), (resize_files, np.uint8), (extract_glimpses, np.float32)],
+    [(crop_files, np.uint8), (resize_files, np.uint8), (fit_files, np.uint8), (extract_glimpses, np.float32)],
 )
 def test_an_interrupt_leaves_the_rest_of_a_batch_undone(call, dtype, threads):
     out = np.zeros((COUNT, 4, 4, 3), dtype)

@@ -117,10 +117,16 @@ def test_other_inputs(backend):
     translucent = image.copy()
     translucent.putalpha(100)
     pixels = np.array(image)
-    for other in (translucent, image.convert("P"), pixels, np.stack([pixels] * 2), torch.tensor(pixels).permute(2, 0, 1)):
+    for other in (
+        translucent,
+        image.convert("P"),
+        pixels,
+        np.stack([pixels] * 2),
+        torch.tensor(pixels).permute(2, 0, 1),
+    ):
         assert_same(fast(other), processor(other))
     assert counts(fast) == (10, {})
-    assert_same(fast([file, pixels / 2]), processor([image, pixels / 2]))
+    assert_same(fast([file, pixels / 255]), processor([image, pixels / 255]))
     assert counts(fast) == (10, {"an image in memory of another kind": 2})
 
 
