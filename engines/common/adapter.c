@@ -121,14 +121,6 @@ bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, cro
              error);
 }
 
-bool adapter_plan_resize(croplet_context *ctx, size_t count, const int64_t size[2], int32_t channels,
-                         const croplet_resize_attrs *attrs, croplet_resize_output *output, int64_t shape[4],
-                         adapter_error *error) {
-  return adapter_narrow(size[0], "the output's height", &output->height, error) &&
-         adapter_narrow(size[1], "the output's width", &output->width, error) &&
-         adapter_check(ctx, croplet_plan_resize(ctx, count, channels, attrs, output, shape), error);
-}
-
 bool adapter_run_crop(croplet_context *ctx, const croplet_jpeg_info *info, croplet_jpeg_item *item,
                       const croplet_jpeg_attrs *attrs, adapter_output output, adapter_error *error) {
   if (!adapter_plan_crop(ctx, info, item, error)) return false;

@@ -74,11 +74,6 @@ bool adapter_plan_glimpse(croplet_context *ctx, const adapter_tensor *input, cro
 
 static inline int32_t adapter_resized_channels(const croplet_jpeg_attrs *attrs) { return attrs->channels == 1 ? 1 : 3; }
 
-// Fills in all of `output` but its data, and gives its shape.
-bool adapter_plan_resize(croplet_context *ctx, size_t count, const int64_t size[2], int32_t channels,
-                         const croplet_resize_attrs *attrs, croplet_resize_output *output, int64_t shape[4],
-                         adapter_error *error);
-
 // Room for the one output of an engine's kernel.
 typedef struct {
   bool (*allocate)(void *engine, const int64_t *shape, size_t rank, size_t bytes, void **data, adapter_error *error);

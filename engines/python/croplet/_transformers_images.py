@@ -94,7 +94,8 @@ def _turns_as_croplet(processor: Any, contents: bytes) -> bool:
     Image.fromarray(LEVELS[::43].reshape(2, 3, 3)).save(file, "JPEG")
     tiny = contents[:end] + file.getvalue()[2:]
     try:
-        loaded = _pixels(processor, processor.fetch_images(base64.b64encode(tiny).decode()))
+        image = processor.fetch_images(base64.b64encode(tiny).decode())
+        loaded = _pixels(processor, image, input_data_format="channels_first")
     except Exception:  # The original will say what is wrong, if it is wrong with the file itself.
         return False
     expected = decode_and_crop_jpeg(tiny, attrs=UPRIGHT_JPEG_ATTRS).transpose(2, 0, 1)
