@@ -49,9 +49,11 @@ static void check_flags(const cli_resize_job *job) {
 }
 
 // TensorFlow's resize skips most pixels of a large photo, which leaves jagged edges and false patterns. It is the
-// default only for a plain stretch into a lossless file, and where a flag asks for what Pillow's resize does not offer.
+// default only for a bilinear stretch into a lossless file, and where a flag asks for what Pillow's resize does not
+// offer.
 static void settle_defaults(croplet_resize_attrs *attrs, cli_format format) {
-  bool plain_stretch = !attrs->shorter_side && !attrs->fit && format != CLI_JPEG;
+  bool plain_stretch = !attrs->shorter_side && attrs->fit <= CROPLET_FIT_STRETCH && attrs->method == CROPLET_BILINEAR &&
+                       format != CLI_JPEG;
   bool asks_for_tensorflow = !attrs->antialias || !attrs->half_pixel_centers;
   if (attrs->match == NOT_GIVEN)
     attrs->match = plain_stretch || asks_for_tensorflow ? CROPLET_MATCH_TENSORFLOW : CROPLET_MATCH_PILLOW;

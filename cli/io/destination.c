@@ -46,7 +46,7 @@ static const cli_flag flags[] = {{"output", "PATH", CLI_CUSTOM(cli_destination, 
                                  {"quality", "N", parse_quality, offsetof(cli_destination, quality), CLI_INT32, 1,
                                   "Write JPEG of this quality, from 1 to 100 (default 90)"},
                                  {"overwrite", CLI_SWITCH(cli_destination, overwrite),
-                                  "Let results replace files in an input folder, though never an input"},
+                                  "Let results replace photos and files in an input folder, though never an input"},
                                  {0}};
 
 cli_flag_group cli_destination_flags(cli_destination *destination) {

@@ -16,13 +16,6 @@ static void add(cli_inputs *inputs, const char *path, size_t kept, int failure) 
   cli_protect_input(path);
 }
 
-bool cli_has_jpeg_extension(const char *path) {
-  static const char *const extensions[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
-  for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
-    if (!strcasecmp(cli_extension(path), extensions[i])) return true;
-  return false;
-}
-
 void cli_count_skipped(cli_skipped *skipped, const char *path) {
   if (!skipped->count++) skipped->first = cli_print("%s", path);
 }

@@ -31,8 +31,6 @@ cli_inputs cli_list_inputs(const cli_session *session);
 // The same for files of any name. There may be none, and it says nothing.
 cli_inputs cli_list_every_file(const cli_session *session);
 
-bool cli_has_jpeg_extension(const char *path);
-
 void cli_count_skipped(cli_skipped *skipped, const char *path);
 
 // `why` follows "skipped 3 files", and describes those that are not hidden.

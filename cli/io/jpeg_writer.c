@@ -2,8 +2,13 @@
 
 #include <jpeglib.h>
 #include <setjmp.h>
+#include <string.h>
 
 #include "io/orientation.h"
+
+// Each file gets this as a comment, within its first bytes.
+static const char signature[] = "Written by croplet";
+enum { SIGNED_BYTES = 128 };
 
 typedef struct {
   struct jpeg_compress_struct encoder;  // first, so that libjpeg's pointer to it is one to the whole
@@ -22,7 +27,7 @@ static void on_error(j_common_ptr encoder) {
 
 static void write_orientation(j_compress_ptr encoder, int32_t orientation) {
   struct {
-    char signature[6];
+    char prefix[6];
     cli_exif exif;
   } segment = {"Exif", cli_orientation_exif(orientation)};
   jpeg_write_marker(encoder, JPEG_APP0 + 1, (const JOCTET *)&segment, sizeof segment);
@@ -41,6 +46,7 @@ static bool write_image(jpeg_writer *self, FILE *stream, const cli_array *image,
   jpeg_set_quality(encoder, quality, TRUE);
   jpeg_start_compress(encoder, TRUE);
   if (orientation > 1) write_orientation(encoder, orientation);
+  jpeg_write_marker(encoder, JPEG_COM, (const JOCTET *)signature, sizeof signature - 1);
   while (encoder->next_scanline < encoder->image_height) {
     JSAMPROW row = (JSAMPROW)image->data + encoder->next_scanline * image->shape[1] * image->shape[2];
     jpeg_write_scanlines(encoder, &row, 1);
@@ -56,4 +62,13 @@ bool cli_write_jpeg(FILE *stream, const cli_array *image, int quality, int32_t o
   bool ok = write_image(&self, stream, image, quality, orientation);
   jpeg_destroy_compress(&self.encoder);
   return ok;
+}
+
+bool cli_wrote_jpeg(const char *path) {
+  FILE *file = fopen(path, "rb");
+  if (!file) return false;
+  char start[SIGNED_BYTES];
+  size_t size = fread(start, 1, sizeof start, file);
+  fclose(file);
+  return memmem(start, size, signature, sizeof signature - 1);
 }

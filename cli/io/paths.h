@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static inline const char *cli_base_name(const char *path) {
@@ -14,6 +15,13 @@ static inline const char *cli_base_name(const char *path) {
 static inline const char *cli_extension(const char *path) {
   const char *name = cli_base_name(path), *dot = strrchr(name, '.');
   return dot && dot != name ? dot : name + strlen(name);
+}
+
+static inline bool cli_has_jpeg_extension(const char *path) {
+  static const char *const extensions[] = {".jpg", ".jpeg", ".jpe", ".jfif"};
+  for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+    if (!strcasecmp(cli_extension(path), extensions[i])) return true;
+  return false;
 }
 
 // Standard input or output.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/jpeg_writer.h"
 #include "io/paths.h"
 #include "report.h"
 
@@ -93,8 +94,12 @@ bool cli_check_replacement(const char *path, bool overwrite, cli_error *error) {
   file_role role = role_of(&status);
   if (role == INPUT) return CLI_FAIL(error, "will not overwrite %s, which is among the inputs", path);
   // A redirection asks for its file to be written, and cli_place_result has the last word on results.
-  if (overwrite || stream || role == RESULT || !is_under_input_folder(path)) return true;
-  return CLI_FAIL(error, "will not overwrite %s, which is in an input folder; --overwrite allows it", path);
+  if (overwrite || stream || role == RESULT) return true;
+  if (is_under_input_folder(path))
+    return CLI_FAIL(error, "will not overwrite %s, which is in an input folder; --overwrite allows it", path);
+  // Swapping two folders, or forgetting the name after -o, would otherwise replace photos with their thumbnails.
+  return !cli_has_jpeg_extension(path) || cli_wrote_jpeg(path) ||
+         CLI_FAIL(error, "will not overwrite %s, which may be an original photo; --overwrite allows it", path);
 }
 
 static bool place_result(const char *temporary, const char *final, cli_error *error) {

@@ -49,7 +49,7 @@ typedef struct {
   int32_t size[2];  // zeros for none
   croplet_grid grids[MAX_GRIDS];
   size_t grid_count;
-  croplet_geometry of_a_square;  // what the fit makes of a square image
+  croplet_geometry example;  // what the fit makes of an image of the node's size
   // A graph does not know an image's size, so it cannot work out the central window itself.
   bool has_center_fraction;
   float center_fraction;

@@ -49,12 +49,13 @@ bool configure_resize(const OrtKernelInfo *info, op_kernel *kernel, adapter_erro
     return adapter_fail(error, CROPLET_INVALID_ARGUMENT,
                         "dtype goes by the op: DecodeCropResize, DecodeCropResizeFloat16, DecodeCropResizeBfloat16, "
                         "DecodeCropResizeUint8 or DecodeCropResizeInt8");
-  croplet_window pixel = {.height = 1, .width = 1};
-  // Fitting one pixel checks the size along with the other attributes.
+  // Fitting an image checks the size along with the other attributes. If any image fits, one of that very size does.
+  croplet_window image = {.height = kernel->size[0] > 0 ? kernel->size[0] : 1,
+                          .width = kernel->size[1] > 0 ? kernel->size[1] : 1};
   return adapter_check(ctx, croplet_context_set_limits(ctx, kernel->limits), error) &&
-         fit_window(ctx, kernel, pixel, &kernel->of_a_square, error) &&
+         fit_window(ctx, kernel, image, &kernel->example, error) &&
          (!kernel->has_center_fraction ||
-          adapter_check(ctx, croplet_center_window(ctx, 1, 1, kernel->center_fraction, &pixel), error));
+          adapter_check(ctx, croplet_center_window(ctx, 1, 1, kernel->center_fraction, &image), error));
 }
 
 static bool count_files(const kernel_run *run, int64_t *count, adapter_error *error) {
@@ -129,7 +130,7 @@ static bool fail_item(size_t index, croplet_status status, const char *message, 
 static bool match_shapes(const op_kernel *kernel, batch_file *files, size_t count, adapter_error *error) {
   size_t first = 0;
   while (first < count && files[first].status != CROPLET_OK) first++;
-  const croplet_geometry *model = first < count ? &files[first].geometry : &kernel->of_a_square;
+  const croplet_geometry *model = first < count ? &files[first].geometry : &kernel->example;
   for (size_t i = 0; i < count; i++) {
     croplet_geometry *geometry = &files[i].geometry;
     if (files[i].status != CROPLET_OK) {
@@ -153,7 +154,7 @@ static int64_t places_of(const croplet_geometry *geometry) {
 
 static bool allocate_images(const kernel_run *run, batch_file *files, size_t count, void **images,
                             adapter_error *error) {
-  const croplet_geometry *model = &run->kernel->of_a_square;
+  const croplet_geometry *model = &run->kernel->example;
   bool pictures = model->rank == PICTURE_RANK;
   if (pictures && !match_shapes(run->kernel, files, count, error)) return false;
   if (pictures && count) model = &files->geometry;

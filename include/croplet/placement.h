@@ -98,9 +98,9 @@ typedef struct croplet_place_item {
 } croplet_place_item;
 
 // Decodes each item's file once, and only as much of it as its targets draw on, on the context's threads. The results
-// have one channel if jpeg_attrs->channels is 1, and otherwise three. A target that overlaps its file is refused. An
-// item that fails leaves its targets unspecified and does not stop the others; the call returns the first failed item's
-// status.
+// have one channel if jpeg_attrs->channels is 1, and otherwise three. A target that overlaps any item's file is
+// refused. An item that fails leaves its targets unspecified and does not stop the others; the call returns the first
+// failed item's status.
 CROPLET_API croplet_status croplet_decode_and_place(croplet_context *ctx, croplet_place_item *items, size_t count,
                                                     const croplet_jpeg_attrs *jpeg_attrs,
                                                     const croplet_resize_attrs *attrs);

@@ -156,8 +156,9 @@ typedef struct croplet_resize_item {
   int32_t flip;           // mirror the result left to right
   croplet_status status;  // set by the call
   char message[CROPLET_MESSAGE_SIZE];  // likewise
-  // Set by the call: the window's height and its exact rows, as in croplet_image. They differ if the file is cut or
-  // damaged, whether or not an attribute let that through. Both are 0 if the item failed before its window was known.
+  // Set by the call: the window's height and its exact rows, as in croplet_image. They differ only if rows that the
+  // result draws on are cut or damaged, whether or not an attribute let that through. Both are 0 if the item failed
+  // before its window was known.
   int32_t window_height, exact_rows;
   const croplet_opened_jpeg *opened;
 } croplet_resize_item;

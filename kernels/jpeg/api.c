@@ -101,11 +101,19 @@ static int threads_worth_using(const batch *self, size_t count) {
   return (int)(CROPLET_MIN(work, PLENTY) / BYTES_PER_THREAD);
 }
 
+static croplet_source source_at(const void *items, size_t index) {
+  return CROPLET_SOURCE_OF((const croplet_jpeg_item *)items + index);
+}
+
 static croplet_status prepare_batch(croplet_context *ctx, batch *self, size_t count, const croplet_jpeg_attrs *attrs) {
   for (size_t i = 0; self->items && i < count; i++) clear_results(&self->items[i].image);
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_jpeg_table(), attrs, &self->attrs));
   if (self->common.is_opened) return self->common.opened ? CROPLET_OK : CROPLET_REFUSE(ctx, "opened is null");
-  return self->items ? croplet_list_file_regions(ctx, self->items, count, &self->files) : CROPLET_OK;
+  if (!self->items) return CROPLET_OK;
+  croplet_region outputs = CROPLET_NO_REGION;
+  for (const croplet_jpeg_item *item = self->items; item < self->items + count; item++)
+    outputs = croplet_unite_regions(outputs, croplet_region_at(item->image.pixels, item->image.capacity));
+  return croplet_list_file_regions(ctx, outputs, self->items, count, source_at, &self->files);
 }
 
 static croplet_status crop_batch(croplet_context *ctx, batch self, size_t count, const croplet_jpeg_attrs *attrs) {

@@ -2,15 +2,6 @@
 
 #include <stdlib.h>
 
-static croplet_region around_outputs(const croplet_jpeg_item *items, size_t count) {
-  croplet_region all = {UINTPTR_MAX, 0};
-  for (size_t i = 0; i < count; i++) {
-    croplet_region output = croplet_region_at(items[i].image.pixels, items[i].image.capacity);
-    all = (croplet_region){CROPLET_MIN(all.first, output.first), CROPLET_MAX(all.end, output.end)};
-  }
-  return all;
-}
-
 static int compare_firsts(const void *a, const void *b) {
   uintptr_t left = ((const croplet_region *)a)->first, right = ((const croplet_region *)b)->first;
   return (left > right) - (left < right);
@@ -26,12 +17,12 @@ static void sort_and_merge(croplet_regions *regions) {
   regions->count = (size_t)(last + 1 - regions->list);
 }
 
-croplet_status croplet_list_file_regions(croplet_context *ctx, const croplet_jpeg_item *items, size_t count,
+croplet_status croplet_list_file_regions(croplet_context *ctx, croplet_region outputs, const void *items, size_t count,
+                                         croplet_source (*source_at)(const void *items, size_t index),
                                          croplet_regions *files) {
   *files = (croplet_regions){0};
-  croplet_region outputs = around_outputs(items, count);
   for (size_t i = 0; i < count; i++) {
-    croplet_region file = croplet_source_region(CROPLET_SOURCE_OF(&items[i]));
+    croplet_region file = croplet_source_region(source_at(items, i));
     bool is_repeat = files->count && !memcmp(&file, &files->list[files->count - 1], sizeof file);
     if (is_repeat || !croplet_regions_meet(file, outputs)) continue;
     if (!files->list) files->list = malloc((count - i) * sizeof file);

@@ -10,10 +10,16 @@ typedef struct {
   size_t count;
 } croplet_regions;
 
-// Lists only the files that lie between the lowest and the highest address of the items' outputs, since no other can
-// overlap one. Usually there are none, and nothing is allocated.
-// The caller frees files->list.
-croplet_status croplet_list_file_regions(croplet_context *ctx, const croplet_jpeg_item *items, size_t count,
+// The least region that holds both. Start from CROPLET_NO_REGION.
+#define CROPLET_NO_REGION ((croplet_region){UINTPTR_MAX, 0})
+CROPLET_INLINE croplet_region croplet_unite_regions(croplet_region a, croplet_region b) {
+  return (croplet_region){CROPLET_MIN(a.first, b.first), CROPLET_MAX(a.end, b.end)};
+}
+
+// Lists only the items' files that meet `outputs`, a region around all of the batch's outputs, since no other can
+// overlap one. Usually there are none, and nothing is allocated. The caller frees files->list.
+croplet_status croplet_list_file_regions(croplet_context *ctx, croplet_region outputs, const void *items, size_t count,
+                                         croplet_source (*source_at)(const void *items, size_t index),
                                          croplet_regions *files);
 
 // The first of the regions that `other` meets, or NULL.

@@ -57,7 +57,7 @@ static sides with_shorter_side(sides image, double shorter, double unrounded) {
   return (sides){shorter, trunc(unrounded * image.width / image.height)};
 }
 
-// Where a small image must be padded instead, the two libraries agree.
+// Where a small image must be padded instead, torchvision and transformers' default back end agree.
 static double crop_offset(const fitting *self, double margin) {
   return margin > 0 && self->attrs->crop_rounding == CROPLET_CROP_TORCHVISION ? rint(margin / 2) : trunc(margin / 2);
 }

@@ -1,5 +1,8 @@
 // The calls on JPEG files. Each item is one job, which the decoder feeds.
+#include <stdlib.h>
+
 #include "core/parallel.h"
+#include "jpeg/regions.h"
 #include "jpeg/rows.h"
 #include "resize/checks.h"
 #include "resize/fit.h"
@@ -15,6 +18,7 @@ typedef struct {
   croplet_jpeg_attrs jpeg_attrs;
   croplet_resize_attrs attrs;
   croplet_resize_output output;  // only for croplet_decode_crop_resize
+  croplet_regions files;         // only for croplet_decode_and_place: those that a target might overlap
 } batch_call;
 
 typedef struct {
@@ -45,10 +49,10 @@ static croplet_reduction reduce(int32_t side, bool reversed, int32_t factor) {
 static croplet_status plan_image(croplet_context *ctx, const batch_call *call, image_call *self,
                                  const croplet_target *targets, size_t count) {
   const croplet_jpeg_info *info = &self->info;
-  const croplet_region file = croplet_region_at(self->source.header->bytes, self->source.header->size);
   int32_t factor = MAX_RATIO;
   for (const croplet_target *target = targets; target < targets + count; target++) {
-    CROPLET_TRY(croplet_check_target(ctx, target, info, &call->attrs, file));
+    const croplet_region *file = croplet_find_region(call->files, croplet_region_at(target->data, target->capacity));
+    CROPLET_TRY(croplet_check_target(ctx, target, info, &call->attrs, file ? *file : (croplet_region){0}));
     const croplet_window window = croplet_window_within(target->placement.window, info->height, info->width);
     const int32_t own_factor = choose_factor(call, window, &target->placement);
     factor = CROPLET_MIN(factor, own_factor);
@@ -66,7 +70,10 @@ static croplet_status plan_image(croplet_context *ctx, const batch_call *call, i
                                    .vertical = reduce(info->height, turn.reverses_y, factor),
                                    .horizontal = reduce(info->width, turn.reverses_x, factor),
                                    .images = 1};
-  return croplet_plan_job(ctx, &self->job, decoding_cost);
+  CROPLET_TRY(croplet_plan_job(ctx, &self->job, decoding_cost));
+  // Several shares need all of the window's bits at once, where a single one needs only a few at a time.
+  if (self->source.header->size > ctx->limits.max_memory_bytes / 4) self->job.shares_of_image = 1;
+  return CROPLET_OK;
 }
 
 static const croplet_source_rows decoded_rows = {.end = UINTPTR_MAX};
@@ -149,14 +156,30 @@ static croplet_status place_item(croplet_context *worker, size_t index, void *ar
                           &item->exact_rows);
 }
 
+static croplet_source source_at(const void *items, size_t index) {
+  return CROPLET_SOURCE_OF((const croplet_place_item *)items + index);
+}
+
+static croplet_status list_files(croplet_context *ctx, const croplet_place_item *items, size_t count,
+                                 croplet_regions *files) {
+  croplet_region outputs = CROPLET_NO_REGION;
+  for (const croplet_place_item *item = items; item < items + count; item++)
+    for (size_t i = 0; item->targets && i < item->target_count; i++)
+      outputs = croplet_unite_regions(outputs, croplet_region_at(item->targets[i].data, item->targets[i].capacity));
+  return croplet_list_file_regions(ctx, outputs, items, count, source_at, files);
+}
+
 croplet_status croplet_decode_and_place(croplet_context *ctx, croplet_place_item *items, size_t count,
                                         const croplet_jpeg_attrs *jpeg_attrs, const croplet_resize_attrs *attrs) {
   CROPLET_TRY(croplet_begin_call(ctx));
   for (size_t i = 0; items && i < count; i++) items[i].window_height = items[i].exact_rows = 0;
   batch_call call = {.items = items};
-  const croplet_status checked = load_attrs(ctx, jpeg_attrs, attrs, &call);
-  return croplet_run_batch(ctx, checked, ctx->threads, CROPLET_BATCH(croplet_place_item, items, count), place_item,
-                           &call);
+  croplet_status checked = load_attrs(ctx, jpeg_attrs, attrs, &call);
+  if (checked == CROPLET_OK && items) checked = list_files(ctx, items, count, &call.files);
+  const croplet_status status =
+      croplet_run_batch(ctx, checked, ctx->threads, CROPLET_BATCH(croplet_place_item, items, count), place_item, &call);
+  free(call.files.list);
+  return status;
 }
 
 static croplet_status fit_and_place(croplet_context *ctx, const batch_call *call, size_t index) {

@@ -50,10 +50,10 @@ static void size_target(croplet_isa isa, const croplet_resize_job *job, const cr
 }
 
 // The plans themselves come first, so that they can stay where they are while the buffer grows.
-static void place_tables(croplet_resize_job *job, croplet_parts *memory) {
+static void lay_out_tables(croplet_resize_job *job, croplet_parts *memory) {
   croplet_take_part(memory, job->target_count, sizeof *job->plans);
   for (croplet_target_plan *plan = job->plans; plan < job->plans + job->target_count; plan++) {
-    if (has_picture(plan)) croplet_place_resampler(&plan->resampler, memory);
+    if (has_picture(plan)) croplet_lay_out_resampler(&plan->resampler, memory);
     if (croplet_has_padding(&plan->canvas))
       plan->canvas.padding = croplet_take_part(memory, croplet_packed_row_bytes(&plan->canvas), 1);
   }
@@ -67,17 +67,17 @@ typedef struct croplet_fed_stream {
 } fed_stream;
 
 // Returns a stream for each target, or NULL on failure. Those of targets without a picture are left unset.
-static fed_stream *place_streams(croplet_context *ctx, const croplet_resize_job *job) {
+static fed_stream *lay_out_streams(croplet_context *ctx, const croplet_resize_job *job) {
   croplet_parts memory = {0};
   croplet_take_part(&memory, job->target_count, sizeof(fed_stream));
   for (const croplet_target_plan *plan = job->plans; plan < job->plans + job->target_count; plan++)
     if (has_picture(plan))
-      croplet_place_stream(&(croplet_stream){0}, ctx->isa, &plan->resampler, &plan->canvas, &memory);
+      croplet_lay_out_stream(&(croplet_stream){0}, ctx->isa, &plan->resampler, &plan->canvas, &memory);
   if (!croplet_reserve_parts(ctx, CROPLET_SCRATCH_OP_ROWS, &memory, 0)) return NULL;
   fed_stream *streams = croplet_take_part(&memory, job->target_count, sizeof *streams);
   for (size_t i = 0; i < job->target_count; i++)
     if (has_picture(&job->plans[i]))
-      croplet_place_stream(&streams[i].stream, ctx->isa, &job->plans[i].resampler, &job->plans[i].canvas, &memory);
+      croplet_lay_out_stream(&streams[i].stream, ctx->isa, &job->plans[i].resampler, &job->plans[i].canvas, &memory);
   return streams;
 }
 
@@ -87,12 +87,12 @@ static croplet_status make_tables(croplet_context *ctx, croplet_resize_job *job)
   if (!job->plans) return ctx->status;
   for (size_t i = 0; i < job->target_count; i++) size_target(ctx->isa, job, &job->targets[i], &job->plans[i]);
   croplet_parts memory = {0};
-  place_tables(job, &memory);
+  lay_out_tables(job, &memory);
   // These streams only show that the limit has room for them, before any table is built.
-  if (!place_streams(ctx, job) || !croplet_reserve_parts(ctx, CROPLET_SCRATCH_OP_TABLES, &memory, plan_bytes))
+  if (!lay_out_streams(ctx, job) || !croplet_reserve_parts(ctx, CROPLET_SCRATCH_OP_TABLES, &memory, plan_bytes))
     return ctx->status;
   job->plans = (croplet_target_plan *)memory.memory;
-  place_tables(job, &memory);
+  lay_out_tables(job, &memory);
   for (croplet_target_plan *plan = job->plans; plan < job->plans + job->target_count; plan++) {
     if (has_picture(plan)) croplet_fill_resampler(&plan->resampler, job->attrs);
     if (plan->canvas.padding) CROPLET_SELECT(ctx->isa, croplet_canvas_writer).make_padding(&plan->canvas, job->attrs);
@@ -147,11 +147,11 @@ croplet_status croplet_plan_job(croplet_context *ctx, croplet_resize_job *job, d
   return CROPLET_OK;
 }
 
-// Shares cut the reach into equal parts. This is the row of a picture at which part number `part` starts.
-static int32_t first_row_of_part(const croplet_resize_job *job, const croplet_target_plan *plan, size_t part) {
+// An image's shares divide the reach equally. This is the row of a picture at which the one with this number starts.
+static int32_t first_row_of_share(const croplet_resize_job *job, const croplet_target_plan *plan, size_t number) {
   const croplet_placed_axis axis = plan->resampler.resampling.vertical;
-  if (part == 0 || part == job->shares_of_image) return part ? axis.length : 0;
-  const double source_row = job->reach.y - plan->y + job->reach.height * (double)part / (double)job->shares_of_image;
+  if (number == 0 || number == job->shares_of_image) return number ? axis.length : 0;
+  const double source_row = job->reach.y - plan->y + job->reach.height * (double)number / (double)job->shares_of_image;
   const double row = source_row * axis.resize.output / axis.resize.stored - axis.first;
   return (int32_t)CROPLET_MIN(CROPLET_MAX(row, 0), axis.length);
 }
@@ -174,29 +174,29 @@ static void push(croplet_row_sink *sink, const uint8_t *row) {
   sink->wanted = next;
 }
 
-// The first part has the padding above the picture, and the last that below.
-static void pad_part(croplet_isa isa, const croplet_resize_job *job, const croplet_canvas *canvas, size_t part,
-                     uint8_t *output) {
+// An image's first share has the padding above the picture, and the last that below.
+static void pad_share(croplet_isa isa, const croplet_resize_job *job, const croplet_canvas *canvas, size_t number,
+                      uint8_t *output) {
   const croplet_canvas_kernel *writer = &CROPLET_SELECT(isa, croplet_canvas_writer);
   const size_t top = (size_t)canvas->picture.y, bottom = top + (size_t)canvas->picture.height;
-  if (part == 0) writer->pad_rows(canvas, output, 0, top);
-  if (part == job->shares_of_image - 1) writer->pad_rows(canvas, output, bottom, canvas->height);
+  if (number == 0) writer->pad_rows(canvas, output, 0, top);
+  if (number == job->shares_of_image - 1) writer->pad_rows(canvas, output, bottom, canvas->height);
 }
 
 croplet_status croplet_start_share(croplet_context *worker, const croplet_resize_job *job, size_t index,
                                    croplet_source_rows source, croplet_share *share) {
   *share =
-      (croplet_share){{CROPLET_NO_MORE_ROWS, 0, job->rows_held, push}, place_streams(worker, job), job->target_count};
+      (croplet_share){{CROPLET_NO_MORE_ROWS, 0, job->rows_held, push}, lay_out_streams(worker, job), job->target_count};
   if (!share->streams) return worker->status;
-  const size_t image = index / job->shares_of_image, part = index % job->shares_of_image;
+  const size_t image = index / job->shares_of_image, number = index % job->shares_of_image;
   for (size_t i = 0; i < job->target_count; i++) {
     const croplet_target_plan *plan = &job->plans[i];
     uint8_t *output = plan->output + image * job->image_stride;
     fed_stream *fed = &share->streams[i];
     fed->wanted = CROPLET_NO_MORE_ROWS;
-    pad_part(worker->isa, job, &plan->canvas, part, output);
+    pad_share(worker->isa, job, &plan->canvas, number, output);
     if (!has_picture(plan)) continue;
-    const int32_t first_y = first_row_of_part(job, plan, part), end_y = first_row_of_part(job, plan, part + 1);
+    const int32_t first_y = first_row_of_share(job, plan, number), end_y = first_row_of_share(job, plan, number + 1);
     if (first_y == end_y) continue;
 
     const croplet_resampler *resampler = &plan->resampler;

@@ -8,11 +8,11 @@ void croplet_size_resampler(croplet_resampler *self, croplet_isa isa, const crop
   self->passes->size(self, isa, attrs);
 }
 
-void croplet_place_resampler(croplet_resampler *self, croplet_parts *memory) {
+void croplet_lay_out_resampler(croplet_resampler *self, croplet_parts *memory) {
   const croplet_placed_axis vertical = self->resampling.vertical;
   const int64_t most_rows = CROPLET_MIN((int64_t)vertical.length * self->max_vertical_taps, vertical.resize.stored);
   self->needed_rows = croplet_take_part(memory, (uint64_t)most_rows, sizeof *self->needed_rows);
-  self->passes->place(self, memory);
+  self->passes->lay_out(self, memory);
 }
 
 static void list_needed_rows(croplet_resampler *self) {

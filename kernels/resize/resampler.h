@@ -10,9 +10,9 @@
 typedef struct croplet_resampler croplet_resampler;
 
 typedef struct {
-  // The three steps of croplet_size_resampler, croplet_place_resampler and croplet_fill_resampler.
+  // The three steps of croplet_size_resampler, croplet_lay_out_resampler and croplet_fill_resampler.
   void (*size)(croplet_resampler *self, croplet_isa isa, const croplet_resize_attrs *attrs);
-  void (*place)(croplet_resampler *self, croplet_parts *memory);
+  void (*lay_out)(croplet_resampler *self, croplet_parts *memory);
   void (*fill)(croplet_resampler *self, const croplet_resize_attrs *attrs);
 
   // The horizontal pass, over a stack of rows. Each result has room for `across_pitch` bytes.
@@ -55,10 +55,10 @@ struct croplet_resampler {
 };
 
 // A resampler is made in three steps, so that the caller can hold all its memory to the limit before any table is
-// built. It may be moved only before it has been placed. The attrs are loaded ones.
+// built. It may be moved only before it has been laid out. The attrs are loaded ones.
 void croplet_size_resampler(croplet_resampler *self, croplet_isa isa, const croplet_resampling *resampling,
                             const croplet_resize_attrs *attrs);
-void croplet_place_resampler(croplet_resampler *self, croplet_parts *memory);
+void croplet_lay_out_resampler(croplet_resampler *self, croplet_parts *memory);
 void croplet_fill_resampler(croplet_resampler *self, const croplet_resize_attrs *attrs);
 
 static inline size_t croplet_sample_bytes(const croplet_resampling *resampling) {

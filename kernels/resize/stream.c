@@ -4,8 +4,8 @@
 //   source rows -> ring -> down -> stack -> across -> canvas
 #include "resize/stream.h"
 
-void croplet_place_stream(croplet_stream *self, croplet_isa isa, const croplet_resampler *resampler,
-                          const croplet_canvas *canvas, croplet_parts *memory) {
+void croplet_lay_out_stream(croplet_stream *self, croplet_isa isa, const croplet_resampler *resampler,
+                            const croplet_canvas *canvas, croplet_parts *memory) {
   const int32_t stack_rows = resampler->stack_rows, max_taps = resampler->max_vertical_taps;
   const bool down_first = resampler->goes_down_first;
   self->resampler = resampler;

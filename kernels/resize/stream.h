@@ -36,8 +36,8 @@ static inline int32_t croplet_rows_held(const croplet_resampler *resampler) {
 }
 
 // Takes the stream's memory. The resampler need only have been sized.
-void croplet_place_stream(croplet_stream *self, croplet_isa isa, const croplet_resampler *resampler,
-                          const croplet_canvas *canvas, croplet_parts *memory);
+void croplet_lay_out_stream(croplet_stream *self, croplet_isa isa, const croplet_resampler *resampler,
+                            const croplet_canvas *canvas, croplet_parts *memory);
 
 // Starts on the picture's rows from `first_y` up to `end_y`, of which there is at least one. `source` describes the
 // rows to come, and `output` is the target's memory.

@@ -90,6 +90,15 @@ Test(cli_files, a_file_under_an_input_folder_is_replaced_only_on_request) {
   expect_shape(load("p/sub/a.png"), CLI_UINT8, "(8, 8, 3)");
 }
 
+Test(cli_files, a_photo_is_replaced_only_on_request) {
+  copy_photo_to("originals/a.jpg originals/b.JPEG small/a.jpg");
+  FAILS("may be an original photo; --overwrite", "croplet resize small --shorter-side 4 --quality 90 -o originals");
+  FAILS("may be an original photo; --overwrite", "croplet resize --shorter-side 4 -o originals/b.JPEG small/a.jpg");
+  SUCCEEDS("cmp photo.jpg originals/a.jpg && cmp photo.jpg originals/b.JPEG");
+  SUCCEEDS("croplet resize small --size 4 --quality 90 -o originals --overwrite && ! cmp -s photo.jpg originals/a.jpg");
+  SUCCEEDS("croplet resize small --size 5 --quality 90 -o originals");
+}
+
 Test(cli_files, a_second_run_needs_the_flag_only_under_an_input_folder) {
   copy_photo_to("p/a.jpg");
   SUCCEEDS(CROP "p -o p/out");

@@ -22,7 +22,8 @@ Test(cli_fits, the_resize_is_pillows_unless_it_is_a_plain_stretch_or_a_flag_says
   static const char *const cases[][3] = {
       {"--shorter-side 60", "--match pillow", "png"},
       {"--shorter-side 60 --method bicubic", "--match pillow --method bicubic", "png"},
-      {"--size 60,90 --fit stretch", "--match pillow", "png"},
+      {"--size 60,90 --fit stretch", "", "png"},
+      {"--size 60,90 --method lanczos", "--match pillow --method lanczos", "png"},
       {"--size 60,90", "--match pillow", "jpg"},
       {"--size 60,90", "--match tensorflow", "png"},
       {"--shorter-side 60 --match tensorflow", "", "png"},

@@ -53,7 +53,7 @@ static void write_evidence(const char *name, const char *kind, const cli_array *
   snprintf(path, sizeof path, FAILURE_DIR "/%s.%s.png", name, kind);
   FILE *stream = fopen(path, "wb");
   cli_error error;
-  cr_assert(stream && cli_write_png(stream, image, &error) && !fclose(stream), "cannot write %s", path);
+  cr_assert(stream && cli_write_png(stream, image, 1, &error) && !fclose(stream), "cannot write %s", path);
 }
 
 // On a mismatch, writes the actual image and one in which even a difference of one level shows.

@@ -121,6 +121,11 @@ Test(decode_and_place, needs_room_for_neither_the_image_nor_the_file) {
     const croplet_resize_attrs attrs = croplet_resize_with_match(croplet_resize_defaults(), match);
     require_ok(fit_to_224(&(croplet_resize_item){file.bytes, file.size, .window = CROPLET_WHOLE_IMAGE}, &attrs));
   }
+  // A second thread has working memory of its own, but still no room for the file.
+  limits.max_memory_bytes = 13 << 20;
+  require_ok(croplet_context_set_limits(ctx, limits));
+  require_ok(croplet_context_set_pool(ctx, NULL, NULL, 2));
+  require_ok(fit_to_224(&(croplet_resize_item){file.bytes, file.size, .window = CROPLET_WHOLE_IMAGE}, NULL));
   free(file.bytes);
 }
 
@@ -152,5 +157,11 @@ Test(decode_and_place, each_item_has_its_own_outcome) {
   cr_expect(strstr(items[1].message, "overlap"));
   cr_expect_str_eq(items[2].message, "targets is null");
   cr_expect(items[3].status == CROPLET_OK && items[3].exact_rows == 64);
+
+  const jpeg_file other = encode_jpeg((jpeg_recipe){.height = 8, .width = 8});
+  croplet_place_item pair[] = {{other.bytes, other.size, .targets = &over_file, 1}, items[3]};
+  cr_expect_eq(croplet_decode_and_place(ctx, pair, 2, NULL, NULL), CROPLET_INVALID_ARGUMENT);
+  cr_expect_eq(pair[1].status, CROPLET_OK);
+  free(other.bytes);
   free(file.bytes);
 }

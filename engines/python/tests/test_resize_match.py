@@ -55,6 +55,13 @@ def training_windows(files):
     return [croplet.random_window(info.height, info.width, 2, i) for i, info in enumerate(infos)]
 
 
+@pytest.mark.parametrize("channels", range(1, 7))
+def test_opencvs_halving_rounds_by_the_number_of_channels(channels):
+    pixels = np.random.default_rng(0).integers(0, 256, (20, 90, channels), np.uint8)
+    ours = croplet.resize(pixels[None], (10, 45), match="opencv", dtype="uint8")[0]
+    assert_array_equal(ours, by_opencv(pixels, (10, 45), "bilinear"))
+
+
 @pytest.mark.parametrize(("match", "method"), PAIRS)
 def test_noise_of_many_shapes(match, method):
     for seed in range(300):

@@ -14,7 +14,7 @@ static uint8_t *line_of(const croplet_plane_reader *self, int line) {
          (size_t)(within >> __builtin_ctz((unsigned)size)) * self->width;
 }
 
-static void read_strip(const croplet_renderer *stage, croplet_plane_reader *self) {
+static void read_strip(const croplet_renderer *renderer, croplet_plane_reader *self) {
   int size = self->plane->block_size, first_row = self->cursor.row;
   if (self->plane->vertical.smooth && croplet_length(self->lines))
     memcpy(self->line_above, line_of(self, self->lines.end - 1), self->width);
@@ -24,24 +24,24 @@ static void read_strip(const croplet_renderer *stage, croplet_plane_reader *self
   for (int done = 0; done < blocks; done += CROPLET_BLOCKS_AT_ONCE) {
     int count = CROPLET_MIN(blocks - done, CROPLET_BLOCKS_AT_ONCE);
     assert((size_t)(done + CROPLET_ROUND_UP(count, CROPLET_GROUP_BLOCKS)) * (size_t)size <= self->stride);
-    CROPLET_SELECT(stage->isa, croplet_load_blocks)(&self->cursor, count, size == 1, stage->groups);
-    CROPLET_SELECT(stage->isa, croplet_idct)
-    (&self->transform, stage->groups, count, self->strip + done * size, self->stride);
+    CROPLET_SELECT(renderer->isa, croplet_load_blocks)(&self->cursor, count, size == 1, renderer->groups);
+    CROPLET_SELECT(renderer->isa, croplet_idct)
+    (&self->transform, renderer->groups, count, self->strip + done * size, self->stride);
   }
   self->lines = (croplet_range){first_row * size, (first_row + rows) * size};
 }
 
 // Passes over any block rows that lie wholly above the upper line.
-static void advance_to(const croplet_renderer *stage, croplet_plane_reader *self, int upper_line, int lower_line) {
+static void advance_to(const croplet_renderer *renderer, croplet_plane_reader *self, int upper_line, int lower_line) {
   if (upper_line >= self->lines.end) {
     self->cursor.row = upper_line / self->plane->block_size;
     self->lines.first = self->lines.end;
   }
-  while (lower_line >= self->lines.end) read_strip(stage, self);
+  while (lower_line >= self->lines.end) read_strip(renderer, self);
 }
 
 // One sample for each pixel of the window's row.
-static const uint8_t *read_row(const croplet_renderer *stage, croplet_plane_reader *self, int row) {
+static const uint8_t *read_row(const croplet_renderer *renderer, croplet_plane_reader *self, int row) {
   const croplet_axis *vertical = &self->plane->vertical;
   int near = vertical->expansion == 1 ? row : row / vertical->expansion, far = near;
   if (vertical->smooth)
@@ -49,14 +49,14 @@ static const uint8_t *read_row(const croplet_renderer *stage, croplet_plane_read
   else if (near == self->upsampled_line)
     return self->upsampled;
   if (CROPLET_MAX(near, far) >= self->lines.end)
-    advance_to(stage, self, CROPLET_MIN(near, far), CROPLET_MAX(near, far));
+    advance_to(renderer, self, CROPLET_MIN(near, far), CROPLET_MAX(near, far));
 
   self->upsampled_line = near;
   self->upsampled = self->upsampling.near = line_of(self, near) + self->first_sample;
   if (vertical->smooth || self->plane->horizontal.expansion > 1) {
     self->upsampling.far = line_of(self, far) + self->first_sample;
     self->upsampling.row = row;
-    self->upsampled = CROPLET_SELECT(stage->isa, croplet_upsample)(self->plane, &self->upsampling);
+    self->upsampled = CROPLET_SELECT(renderer->isa, croplet_upsample)(self->plane, &self->upsampling);
   }
   return self->upsampled;
 }
@@ -89,25 +89,25 @@ static void start_reader(croplet_plane_reader *self, croplet_isa isa, const crop
   self->upsampled_line = -1;
 }
 
-static bool lay_out(croplet_context *ctx, croplet_renderer *stage, size_t extra_bytes) {
-  const croplet_plan *plan = stage->plan;
+static bool lay_out(croplet_context *ctx, croplet_renderer *renderer, size_t extra_bytes) {
+  const croplet_plan *plan = renderer->plan;
   // Groups must be aligned to their own size, so there is room for one more to slide them in.
-  const size_t group_bytes = sizeof *stage->groups, group_count = CROPLET_BLOCKS_AT_ONCE / CROPLET_GROUP_BLOCKS;
+  const size_t group_bytes = sizeof *renderer->groups, group_count = CROPLET_BLOCKS_AT_ONCE / CROPLET_GROUP_BLOCKS;
   uint8_t *groups = croplet_scratch_cache(ctx, CROPLET_SCRATCH_BLOCK_GROUPS, (group_count + 1) * group_bytes);
   if (!groups) return false;
-  stage->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
+  renderer->groups = (croplet_block_group *)(groups + -(uintptr_t)groups % group_bytes);
 
   // A line of samples is made of whole blocks, which can reach a block's side beyond each end of the window.
   size_t width = (size_t)croplet_length(plan->window.columns), line_bytes = padded(width + 2 * BLOCK_SIDE);
   size_t bytes = line_bytes + extra_bytes;
   for (int c = 0; c < plan->plane_count; c++)
-    bytes += (size_t)plan->planes[c].block_size * stage->readers[c].stride + 2 * line_bytes;
+    bytes += (size_t)plan->planes[c].block_size * renderer->readers[c].stride + 2 * line_bytes;
   uint8_t *memory = croplet_scratch(ctx, CROPLET_SCRATCH_SAMPLES, bytes);
   if (!memory) return false;
 
   uint8_t *scratch_line = memory;
   memory += line_bytes;
-  for (croplet_plane_reader *reader = stage->readers; reader < stage->readers + plan->plane_count; reader++) {
+  for (croplet_plane_reader *reader = renderer->readers; reader < renderer->readers + plan->plane_count; reader++) {
     assert(reader->width + CROPLET_LINE_MARGIN <= line_bytes);
     reader->upsampling.scratch = scratch_line;
     reader->upsampling.out = memory;
@@ -115,7 +115,7 @@ static bool lay_out(croplet_context *ctx, croplet_renderer *stage, size_t extra_
     reader->strip = memory += line_bytes;
     memory += (size_t)reader->plane->block_size * reader->stride;
   }
-  stage->extra = memory;
+  renderer->extra = memory;
   return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   const uint32_t *words;
   size_t count;
   int precision;
+  bool ties_to_even;
 } blend;
 
 // Reads only `bytes`, if they are less than a vector.
@@ -64,7 +65,9 @@ CROPLET_INLINE vu8 blend_as_opencv(blend taps, size_t place) {
   for (size_t i = 0; i < 2; i++) {
     const size_t start = (place + i * VEC_I16) * sizeof(int16_t);
     const vi16 upper = (vi16)vec_load(taps.rows[0] + start), lower = (vi16)vec_load(taps.rows[1] + start);
-    levels[i] = (vec_mulhi(upper, upper_weight) + vec_mulhi(lower, lower_weight) + 2) >> 2;
+    vi16 quarters = vec_mulhi(upper, upper_weight) + vec_mulhi(lower, lower_weight);
+    if (CROPLET_UNLIKELY(taps.ties_to_even)) quarters -= ~quarters >> 2 & 1;
+    levels[i] = (quarters + 2) >> 2;
   }
   return vec_pack_u8_in_order(levels[0], levels[1]);
 }
@@ -93,7 +96,7 @@ CROPLET_INLINE void blend_few_pairs(croplet_sums sums, size_t pairs, blend taps,
   for (size_t k = 0; k < 2 * pairs - 1; k++) rows[k] = taps.rows[k];
   rows[2 * pairs - 1] = taps.rows[taps.count - 1];  // If that repeats a tap, the repeat weighs nothing.
   for (size_t k = 0; k < pairs * croplet_words_of_pair(sums); k++) words[k] = taps.words[k];
-  blend_run(sums, (blend){rows, words, 2 * pairs, taps.precision}, samples);
+  blend_run(sums, (blend){rows, words, 2 * pairs, taps.precision, taps.ties_to_even}, samples);
 }
 
 CROPLET_INLINE void blend_any_taps(croplet_sums sums, blend taps, run samples) {
@@ -112,11 +115,12 @@ static __attribute__((noinline)) void blend_short_run(croplet_sums sums, const b
 
 void CROPLET_THIS_ISA(croplet_exact_down_pass)(const croplet_weights *weights, int32_t y, const uint8_t *const *rows,
                                                size_t first, size_t count, uint8_t *result) {
-  const blend taps = {rows, croplet_words_of_pixel(weights, y), (size_t)weights->taps[y].count, weights->precision};
+  const blend taps = {rows, croplet_words_of_pixel(weights, y), (size_t)weights->taps[y].count, weights->precision,
+                      weights->ties_to_even};
   run samples = {.first = first, .end = first + count};
   samples.result = result;
   if (count < VEC_BYTES)
-    blend_short_run(weights->sums, &(blend){taps.rows, taps.words, taps.count, taps.precision}, samples);
+    blend_short_run(weights->sums, &(blend){taps.rows, taps.words, taps.count, taps.precision, false}, samples);
   else if (weights->sums == CROPLET_SUMS_PYTORCH)
     blend_any_taps(CROPLET_SUMS_PYTORCH, taps, samples);
   else if (weights->sums == CROPLET_SUMS_PILLOW)

@@ -14,6 +14,13 @@ static bool goes_down_first(const croplet_resampling *resampling, const croplet_
   return attrs->match == CROPLET_MATCH_PILLOW && rows_lost > 0 && rows_lost > 2 * columns_lost;
 }
 
+// OpenCV halves an image by averaging four pixels. Only its vector code, for 1, 3 or 4 channels, rounds ties up.
+static bool halves_with_even_ties(const croplet_resampling *resampling) {
+  const croplet_resize_axis vertical = resampling->vertical.resize, horizontal = resampling->horizontal.resize;
+  return vertical.stored == 2 * vertical.output && horizontal.stored == 2 * horizontal.output &&
+         (resampling->channels == 2 || resampling->channels > 4);
+}
+
 static bool normalises(const croplet_resize_attrs *attrs) {
   for (int c = 0; c < 3; c++)
     if (attrs->mean[c] != 0 || attrs->stddev[c] != 1) return true;
@@ -52,7 +59,8 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
 
   const croplet_sums sums = sums_of(attrs);
   const croplet_resize_method method = (croplet_resize_method)attrs->method;
-  tables->vertical = (croplet_weights){.axis = resampling->vertical, .sums = sums, .method = method};
+  tables->vertical = (croplet_weights){
+      .axis = resampling->vertical, .sums = sums, .method = method, .ties_to_even = halves_with_even_ties(resampling)};
   tables->across = (croplet_exact_across){
       .weights = {.axis = resampling->horizontal, .sums = sums, .method = method, .is_horizontal = true},
       .channels = resampling->channels,
@@ -74,16 +82,16 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
   self->spare_bytes = samples + croplet_spare_row_bytes(&tables->format);  // a row of levels, then the store's own
 }
 
-static void place_weights(croplet_weights *weights, croplet_parts *memory) {
+static void lay_out_weights(croplet_weights *weights, croplet_parts *memory) {
   const uint64_t length = CROPLET_ROUND_UP((uint64_t)weights->axis.length, CROPLET_EXACT_BUNDLE);
   weights->taps = croplet_take_part(memory, length, sizeof *weights->taps);
   weights->words =
       croplet_take_part(memory, length * weights->pairs * croplet_words_of_pair(weights->sums), sizeof *weights->words);
 }
 
-static void place(croplet_resampler *self, croplet_parts *memory) {
-  place_weights(&self->exact.vertical, memory);
-  place_weights(&self->exact.across.weights, memory);
+static void lay_out(croplet_resampler *self, croplet_parts *memory) {
+  lay_out_weights(&self->exact.vertical, memory);
+  lay_out_weights(&self->exact.across.weights, memory);
   self->exact.weights_workspace = croplet_take_part(memory, self->exact.weights_workspace_bytes, 1);
 }
 
@@ -120,4 +128,4 @@ static void down_first(const croplet_resampler *self, int32_t y, const croplet_s
     self->exact.down(&self->exact.vertical, y, taps->rows, i * taps->plane_bytes, samples, blended + i * samples);
 }
 
-const croplet_passes croplet_exact_passes = {size, place, fill, across, down, down_first, store};
+const croplet_passes croplet_exact_passes = {size, lay_out, fill, across, down, down_first, store};

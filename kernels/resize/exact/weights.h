@@ -26,6 +26,7 @@ typedef struct {
   croplet_sums sums;
   croplet_resize_method method;
   bool is_horizontal;
+  bool ties_to_even;  // in OpenCV's vertical pass, which otherwise rounds them up
 
   int32_t max_taps;   // of any output pixel
   int32_t pairs;      // that each output pixel has room for; those beyond its taps weigh nothing

@@ -46,14 +46,14 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
   self->spare_bytes = tables->interleaves ? samples * element_bytes(tables) : 0;
 }
 
-static void place_filter(croplet_filter *filter, croplet_parts *memory) {
+static void lay_out_filter(croplet_filter *filter, croplet_parts *memory) {
   filter->taps = croplet_take_part(memory, (uint64_t)filter->length, sizeof *filter->taps);
   filter->weights = croplet_take_part(memory, (uint64_t)filter->length * filter->max_taps, sizeof *filter->weights);
 }
 
-static void place(croplet_resampler *self, croplet_parts *memory) {
-  place_filter(&self->floats.across.filter, memory);
-  place_filter(&self->floats.vertical, memory);
+static void lay_out(croplet_resampler *self, croplet_parts *memory) {
+  lay_out_filter(&self->floats.across.filter, memory);
+  lay_out_filter(&self->floats.vertical, memory);
   self->floats.steps = croplet_take_part(memory, self->floats.step_bytes, 1);
 }
 
@@ -137,4 +137,4 @@ static void down(const croplet_resampler *self, int32_t y, const uint8_t *const 
   }
 }
 
-const croplet_passes croplet_float_passes = {size, place, fill, across, down, NULL, NULL};
+const croplet_passes croplet_float_passes = {size, lay_out, fill, across, down, NULL, NULL};
