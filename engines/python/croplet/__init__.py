@@ -127,10 +127,7 @@ def isa() -> str:
     return _native.isa()
 
 
-if TYPE_CHECKING:
-    from . import torch as torch
-    from . import transformers as transformers
-else:
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for a module.
 
     def __getattr__(name: str) -> ModuleType:
         """Imports an adapter on first use, since it imports the library that it adapts."""
