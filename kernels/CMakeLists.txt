@@ -1,6 +1,7 @@
 croplet_sources(BASELINE attrs_calls.c)
 add_subdirectory(core)
 add_subdirectory(glimpse)
+add_subdirectory(jitter)
 add_subdirectory(jpeg)
 add_subdirectory(lrn)
 add_subdirectory(resize)

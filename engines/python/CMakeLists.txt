@@ -4,8 +4,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 croplet_adapter_library(croplet_python MODULE
-  native/arguments.c native/call.c native/geometry.c native/glimpse.c native/jpeg.c native/layers.c native/module.c
-  native/placement.c native/resize.c)
+  native/arguments.c native/call.c native/geometry.c native/glimpse.c native/jitter.c native/jpeg.c
+  native/layers.c native/module.c native/placement.c native/resize.c)
 target_link_libraries(croplet_python PRIVATE Python::Module)
 add_dependencies(croplet_python croplet_tensorflow croplet_onnxruntime)
 

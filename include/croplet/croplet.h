@@ -6,6 +6,7 @@
 #include <croplet/attrs.h>
 #include <croplet/context.h>
 #include <croplet/glimpse.h>
+#include <croplet/jitter.h>
 #include <croplet/jpeg.h>
 #include <croplet/lrn.h>
 #include <croplet/placement.h>

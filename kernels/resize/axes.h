@@ -18,6 +18,10 @@ static inline croplet_resize_axis croplet_plain_axis(int32_t extent, int32_t out
   return (croplet_resize_axis){.extent = extent, .output = output, .stored = extent, .factor = 1};
 }
 
+static inline bool croplet_keeps_size(croplet_resize_axis axis) {
+  return axis.extent == axis.output && axis.factor == 1;
+}
+
 // Of the `resize.output` pixels, only `length` are computed, from number `first` on.
 typedef struct {
   croplet_resize_axis resize;

@@ -48,6 +48,9 @@ static inline croplet_target draw_target(uint64_t *state, croplet_jpeg_info imag
   draw_range(state, image.width, 0, &placement->window.x, &placement->window.width);
   placement->resized_height = least_side + draw_side(state);
   placement->resized_width = least_side + draw_side(state);
+  // An axis that keeps its size is only copied.
+  if (!random_between(state, 0, 3)) placement->resized_height = placement->window.height;
+  if (!random_between(state, 0, 3)) placement->resized_width = placement->window.width;
   draw_range(state, placement->resized_height, 5, &written->y, &written->height);
   draw_range(state, placement->resized_width, 5, &written->x, &written->width);
 

@@ -29,7 +29,7 @@ from ._torch_plan import Plan, run
 __all__ = ["AcceleratedTransform", "Report", "accelerate"]
 
 _PIXELS = ResizeAttrs(dtype="uint8")
-_PLANES = ResizeAttrs(layout="NCHW")
+_PLANES = ResizeAttrs(layout="NCHW", dtype="uint8")
 
 
 def accelerate(transform: Callable[..., Any]) -> AcceleratedTransform:
@@ -169,7 +169,8 @@ def _convert(plan: Plan, source: bytes | Array, stages: list[Stage]) -> Any:
     attrs = plan.conversion.attrs
     if not plan.jitter:
         return plan.conversion.wrap(_carry_out(plan, source, stages, attrs))
-    planes = plan.jitter(_carry_out(plan, source, stages, _PLANES))
+    planes = _carry_out(plan, source, stages, _PLANES)
+    plan.jitter(planes)
     (result,) = place(planes, [Placement(planes.shape[1:])], attrs=attrs, input_layout="NCHW")
     return plan.conversion.wrap(result)
 

@@ -9,8 +9,8 @@
 #include "common/adapter.h"
 
 // Each file's functions. They are documented in _native.pyi.
-extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], placement_methods[], layer_methods[],
-    function_methods[], caffe_methods[];
+extern PyMethodDef jpeg_methods[], glimpse_methods[], resize_methods[], placement_methods[], jitter_methods[],
+    layer_methods[], function_methods[], caffe_methods[];
 
 // Conversions that need NumPy are written in Python, which keeps its C interface out of the build.
 typedef struct {

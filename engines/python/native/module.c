@@ -48,6 +48,7 @@ PyMODINIT_FUNC PyInit__native(void) {  // NOLINT(bugprone-reserved-identifier): 
                                         glimpse_methods,
                                         resize_methods,
                                         placement_methods,
+                                        jitter_methods,
                                         layer_methods,
 #ifdef CROPLET_WITH_FUNCTION
                                         function_methods,

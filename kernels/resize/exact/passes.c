@@ -1,8 +1,10 @@
 // The passes in the integers of Pillow, PyTorch or OpenCV.
 #include "resize/resampler.h"
 
-// `antialias` alone takes PyTorch's, which are the fastest.
-static croplet_sums sums_of(const croplet_resize_attrs *attrs) {
+// PyTorch's are the fastest. `antialias` alone takes them, and so does a plain copy, on which all agree.
+static croplet_sums sums_of(const croplet_resampling *resampling, const croplet_resize_attrs *attrs) {
+  if (croplet_keeps_size(resampling->vertical.resize) && croplet_keeps_size(resampling->horizontal.resize))
+    return CROPLET_SUMS_PYTORCH;
   if (attrs->match == CROPLET_MATCH_PILLOW || attrs->match == CROPLET_MATCH_PILLOW12) return CROPLET_SUMS_PILLOW;
   return attrs->match == CROPLET_MATCH_OPENCV ? CROPLET_SUMS_OPENCV : CROPLET_SUMS_PYTORCH;
 }
@@ -57,7 +59,7 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
   tables->down = CROPLET_SELECT(isa, croplet_exact_down_pass);
   tables->store = CROPLET_SELECT(isa, croplet_exact_store);
 
-  const croplet_sums sums = sums_of(attrs);
+  const croplet_sums sums = sums_of(resampling, attrs);
   const croplet_resize_method method = (croplet_resize_method)attrs->method;
   tables->vertical = (croplet_weights){
       .axis = resampling->vertical, .sums = sums, .method = method, .ties_to_even = halves_with_even_ties(resampling)};
@@ -72,12 +74,18 @@ static void size(croplet_resampler *self, croplet_isa isa, const croplet_resize_
   tables->weights_workspace_bytes = CROPLET_MAX(vertical_bytes, horizontal_bytes);
   plan_format(&tables->format, &tables->across, attrs);
 
+  const bool has_bytes_between = sums != CROPLET_SUMS_OPENCV;
+  const bool keeps_order = resampling->channels == 1 || resampling->from_planes != tables->across.interleaves;
+  tables->copies_down = has_bytes_between && croplet_keeps_size(resampling->vertical.resize);
+  tables->copies_across =
+      has_bytes_between && croplet_keeps_size(resampling->horizontal.resize) && !resampling->flip && keeps_order;
+
   const size_t samples = blended_samples(&tables->format);
   self->goes_down_first = goes_down_first(resampling, attrs);
   self->needs_adjacent_results = true;
   self->stack_rows = tables->across_kernel->stack_rows;
   self->max_vertical_taps = tables->vertical.max_taps;
-  self->across_pitch = croplet_staggered(samples * (sums == CROPLET_SUMS_OPENCV ? sizeof(int16_t) : 1));
+  self->across_pitch = croplet_staggered(samples * (has_bytes_between ? 1 : sizeof(int16_t)));
   self->workspace_bytes = tables->across_kernel->size(&tables->across);
   self->spare_bytes = samples + croplet_spare_row_bytes(&tables->format);  // a row of levels, then the store's own
 }
@@ -106,9 +114,21 @@ static void fill(croplet_resampler *self, const croplet_resize_attrs *attrs) {
   self->horizontal_pairs = tables->across.weights.pairs;
 }
 
+static void copy_stack(const croplet_resampler *self, const croplet_source_rows *source, uint8_t *results) {
+  const croplet_row_format *format = &self->exact.format;
+  const size_t planes = self->resampling.from_planes ? format->channels : 1,
+               bytes = format->width * format->channels / planes;
+  for (int32_t row = 0; row < self->stack_rows; row++, results += self->across_pitch)
+    for (size_t i = 0; i < planes; i++)
+      memcpy(results + i * format->padded_width, source->rows[row] + i * source->plane_bytes, bytes);
+}
+
 static void across(const croplet_resampler *self, const croplet_source_rows *source, uint8_t *const *results,
                    void *workspace) {
-  self->exact.across_kernel->filter(&self->exact.across, *source, *results, self->across_pitch, workspace);
+  if (self->exact.copies_across)
+    copy_stack(self, source, *results);
+  else
+    self->exact.across_kernel->filter(&self->exact.across, *source, *results, self->across_pitch, workspace);
 }
 
 static void store(const croplet_resampler *self, const uint8_t *levels, uint8_t *spare, croplet_output_row to) {
@@ -117,8 +137,9 @@ static void store(const croplet_resampler *self, const uint8_t *levels, uint8_t 
 
 static void down(const croplet_resampler *self, int32_t y, const uint8_t *const *taps, uint8_t *spare,
                  croplet_output_row to) {
-  self->exact.down(&self->exact.vertical, y, taps, 0, blended_samples(&self->exact.format), spare);
-  store(self, spare, spare, to);
+  const bool copies = self->exact.copies_down;
+  if (!copies) self->exact.down(&self->exact.vertical, y, taps, 0, blended_samples(&self->exact.format), spare);
+  store(self, copies ? *taps : spare, spare, to);
 }
 
 static void down_first(const croplet_resampler *self, int32_t y, const croplet_source_rows *taps, uint8_t *blended) {

@@ -15,6 +15,7 @@ typedef struct {
   croplet_exact_across across;
   croplet_weights vertical;
   croplet_row_format format;
+  bool copies_across, copies_down;  // The pass would leave the samples as they are, and in their order.
 
   uint64_t weights_workspace_bytes;
   void *weights_workspace;

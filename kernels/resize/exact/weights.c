@@ -25,7 +25,7 @@ static spacing spacing_of(const croplet_weights *self) {
   const double step = extent / axis.output / axis.factor, widening = CROPLET_MAX(step, 1);
   const double lobes = self->method == CROPLET_LANCZOS ? 3 : self->method == CROPLET_BICUBIC ? 2 : 1;
   // The libraries skip an axis that keeps its size. A radius of half a pixel leaves one tap, which does the same.
-  const bool copies = axis.extent == axis.output && axis.factor == 1;
+  const bool copies = croplet_keeps_size(axis);
   return (spacing){(double)axis.offset / axis.factor, copies ? 1 : step, copies ? 0.5 : lobes * widening, 1 / widening};
 }
 

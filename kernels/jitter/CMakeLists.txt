@@ -1,0 +1,1 @@
+croplet_sources(BASELINE jitter.c PER_ISA adjust.c)

@@ -1,0 +1,1 @@
+croplet_test(jitter jitter_test.c)
