@@ -4,7 +4,7 @@ import pytest
 import samples
 
 
-@pytest.mark.parametrize("page", ["python", "tensorflow", "onnxruntime", "functions", "transformers"])
+@pytest.mark.parametrize("page", ["python", "tensorflow", "onnxruntime", "functions", "geometry", "transformers"])
 def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (samples.ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL)
     assert examples
