@@ -166,6 +166,7 @@ croplet_status croplet_check_glimpse_item(croplet_context *ctx, const croplet_gl
     CROPLET_TRY(space_rows(ctx, "input", (size_t)input->batch, input->row_stride, &call->image, &from, &step));
     call->image_stride = (ptrdiff_t)step;
   }
-  call->plain = call->scales == 1 && croplet_is_interleaved(&call->image) && croplet_is_interleaved(&call->glimpse);
+  call->row_for_row =
+      call->scales == 1 && croplet_is_interleaved(&call->image) && croplet_is_interleaved(&call->glimpse);
   return file ? croplet_check_output(ctx, to, *file) : croplet_check_buffers(ctx, from, to);
 }

@@ -1,8 +1,12 @@
 // Copies pixels between rasters of any strides.
 #include "simd/copy.h"
 #include "glimpse/glimpse.h"
-#include "simd/groups.h"
+#include "simd/strips.h"
 #include "simd/triples.h"
+
+// Calls an inline function with an element's size as its last argument and as a constant.
+#define WITH_SIZE(size, function, ...) \
+  ((size) == 1 ? function(__VA_ARGS__, 1) : (size) == 2 ? function(__VA_ARGS__, 2) : function(__VA_ARGS__, 4))
 
 // The arguments of croplet_copy_pixels, as values that stores cannot alias.
 typedef struct {
@@ -12,11 +16,30 @@ typedef struct {
   size_t height, width;
 } job;
 
-CROPLET_INLINE void copy_rows(const job *self, ptrdiff_t channel, size_t bytes) {
-  uint8_t *to = self->to + channel * self->target.channel_stride;
-  const uint8_t *from = self->from + channel * self->source.channel_stride;
-  for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++)
-    vec_copy(to + y * self->target.row_stride, from + y * self->source.row_stride, bytes);
+// Both sides have `planes` with rows of `bytes`. A row is copied as two pieces that may overlap, unless `piece` is 0.
+CROPLET_INLINE void copy_rows_in_pieces(const job *self, size_t planes, size_t bytes, size_t piece) {
+  for (ptrdiff_t plane = 0; plane < (ptrdiff_t)planes; plane++) {
+    uint8_t *to = self->to + plane * self->target.channel_stride;
+    const uint8_t *from = self->from + plane * self->source.channel_stride;
+    for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++) {
+      if (piece)
+        vec_copy_ends(to + y * self->target.row_stride, from + y * self->source.row_stride, bytes, piece);
+      else
+        vec_copy(to + y * self->target.row_stride, from + y * self->source.row_stride, bytes);
+    }
+  }
+}
+
+// For a short row, choosing the pieces would cost more than copying them, so they are chosen once for all.
+CROPLET_INLINE void copy_rows(const job *self, size_t planes, size_t bytes) {
+  if (bytes < 4 || bytes > 32)
+    copy_rows_in_pieces(self, planes, bytes, 0);
+  else if (bytes > 16)
+    copy_rows_in_pieces(self, planes, bytes, 16);
+  else if (bytes > 8)
+    copy_rows_in_pieces(self, planes, bytes, 8);
+  else
+    copy_rows_in_pieces(self, planes, bytes, 4);
 }
 
 CROPLET_INLINE void copy_elements(const job *self, size_t size) {
@@ -32,56 +55,63 @@ CROPLET_INLINE void copy_elements(const job *self, size_t size) {
 
 // In the rest, one side is planar and the other has each pixel's channels together.
 
-CROPLET_INLINE void regroup_triples(const job *self, size_t size, bool to_planes) {
+CROPLET_INLINE void regroup_triples(const job *self, bool to_planes, size_t size) {
   const ptrdiff_t plane = to_planes ? self->target.channel_stride : self->source.channel_stride;
   for (ptrdiff_t y = 0; y < (ptrdiff_t)self->height; y++)
     vec_regroup_triples(self->to + y * self->target.row_stride, self->from + y * self->source.row_stride, plane,
                         self->width * size, size, to_planes);
 }
 
-enum { CACHED_BYTES = 32 << 10 };
+// A row of pixels is a matrix, which one side holds channel by channel and the other pixel by pixel. So it is
+// transposed in the strips of simd/strips.h, whose lines can be either the channels or the pixels.
+typedef struct {
+  size_t lines, line_bytes;
+  ptrdiff_t line_stride, group_stride;
+} matrix;
 
-// Takes the channels `at_once` at a time. The last group overlaps the one before it. A group goes down all the rows if
-// they stay in the first-level cache for the next, and otherwise each row is finished first.
-CROPLET_INLINE void regroup_by(const job *self, size_t at_once, size_t size, bool to_planes) {
-  const croplet_raster *target = &self->target, *source = &self->source;
-  const vec_group group = {at_once, size, (to_planes ? target : source)->channel_stride,
-                           (to_planes ? source : target)->column_stride};
-  size_t rows = self->height * self->width * target->channels * size <= CACHED_BYTES ? self->height : 1;
-  for (ptrdiff_t top = 0; top < (ptrdiff_t)self->height; top += (ptrdiff_t)rows) {
-    for (size_t done = 0; done < target->channels; done += at_once) {
-      ptrdiff_t channel = (ptrdiff_t)CROPLET_MIN(done, target->channels - at_once);
-      uint8_t *to = self->to + channel * target->channel_stride;
-      const uint8_t *from = self->from + channel * source->channel_stride;
-      for (ptrdiff_t y = top; y < top + (ptrdiff_t)rows; y++)
-        vec_regroup(to + y * target->row_stride, from + y * source->row_stride, group, self->width * size, to_planes);
+enum { CACHED_BYTES = 16 << 10 };
+
+// Cuts the matrix into strips of `lines`, of which the last overlaps the one before it. A strip goes down as many rows
+// as stay in the first-level cache for the next.
+CROPLET_INLINE void transpose_strips(const job *self, matrix m, size_t lines, bool to_lines, size_t size) {
+  const vec_strip strip = {lines, size, m.line_stride, m.group_stride};
+  const size_t rows = CROPLET_CEIL_DIV(CACHED_BYTES, m.lines * m.line_bytes);
+  for (size_t top = 0; top < self->height; top += rows) {
+    const ptrdiff_t bottom = (ptrdiff_t)CROPLET_MIN(top + rows, self->height);
+    for (size_t done = 0; done < m.lines; done += lines) {
+      ptrdiff_t line = (ptrdiff_t)CROPLET_MIN(done, m.lines - lines);
+      uint8_t *to = self->to + line * (to_lines ? m.line_stride : (ptrdiff_t)size);
+      const uint8_t *from = self->from + line * (to_lines ? (ptrdiff_t)size : m.line_stride);
+      for (ptrdiff_t y = (ptrdiff_t)top; y < bottom; y++)
+        vec_transpose_strip(to + y * self->target.row_stride, from + y * self->source.row_stride, strip, m.line_bytes,
+                            to_lines);
     }
   }
 }
 
-// Returns false if the rows are too short for vectors.
-CROPLET_INLINE bool regroup(const job *self, size_t size, bool to_planes) {
-  const croplet_raster *pixels = to_planes ? &self->source : &self->target;
-  if (pixels->channels == 3 && croplet_is_interleaved(pixels) && vec_can_regroup_triples(self->width * size))
-    regroup_triples(self, size, to_planes);
-  else if (self->width * size < VEC_CELL_BYTES / 2)
-    return false;
-  else if (pixels->channels >= 8 && 8 * size <= VEC_CELL_BYTES)
-    regroup_by(self, 8, size, to_planes);
-  else if (pixels->channels >= 4)
-    regroup_by(self, 4, size, to_planes);
+CROPLET_INLINE void transpose(const job *self, matrix m, bool to_lines, size_t size) {
+  if (m.lines < 2 || m.line_bytes < VEC_SHORTEST_LINE)
+    copy_elements(self, size);
+  else if (m.lines >= 8 && 8 * size <= VEC_CELL_BYTES)
+    transpose_strips(self, m, 8, to_lines, size);
+  else if (m.lines >= 4)
+    transpose_strips(self, m, 4, to_lines, size);
   else
-    regroup_by(self, 2, size, to_planes);
-  return true;
+    transpose_strips(self, m, 2, to_lines, size);
 }
 
-CROPLET_INLINE void rearrange(const job *self, size_t size) {
-  const croplet_raster *target = &self->target, *source = &self->source;
-  if (target->channels > 1) {
-    if (croplet_is_planar(target) && source->channel_stride == (ptrdiff_t)size && regroup(self, size, true)) return;
-    if (croplet_is_planar(source) && target->channel_stride == (ptrdiff_t)size && regroup(self, size, false)) return;
-  }
-  copy_elements(self, size);
+// The channels make the better lines, since a strip then touches few planes, unless their rows are too short.
+CROPLET_INLINE void regroup(const job *self, bool to_planes, size_t size) {
+  const croplet_raster *planar = to_planes ? &self->target : &self->source;
+  const croplet_raster *other = to_planes ? &self->source : &self->target;
+  const size_t width = self->width, channels = planar->channels;
+  const ptrdiff_t plane_stride = planar->channel_stride, pixel_stride = other->column_stride;
+  if (channels == 3 && croplet_is_interleaved(other) && vec_can_regroup_triples(width * size))
+    regroup_triples(self, to_planes, size);
+  else if (width * size >= VEC_SHORTEST_LINE)
+    transpose(self, (matrix){channels, width * size, plane_stride, pixel_stride}, to_planes, size);
+  else
+    transpose(self, (matrix){width, channels * size, pixel_stride, plane_stride}, !to_planes, size);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): `to` is written through the job
@@ -94,14 +124,13 @@ void CROPLET_THIS_ISA(croplet_copy_pixels)(const croplet_raster *target, uint8_t
   const job self = {*target, *source, to, from, height, width};
   size_t size = target->element_size;
   if (croplet_is_interleaved(target) && croplet_is_interleaved(source))
-    copy_rows(&self, 0, width * target->channels * size);
+    copy_rows(&self, 1, width * target->channels * size);
   else if (croplet_is_planar(target) && croplet_is_planar(source))
-    for (ptrdiff_t channel = 0; channel < (ptrdiff_t)self.target.channels; channel++)
-      copy_rows(&self, channel, width * size);
-  else if (size == 1)
-    rearrange(&self, 1);
-  else if (size == 2)
-    rearrange(&self, 2);
+    copy_rows(&self, target->channels, width * size);
+  else if (croplet_is_planar(target) && source->channel_stride == (ptrdiff_t)size)
+    WITH_SIZE(size, regroup, &self, true);
+  else if (croplet_is_planar(source) && target->channel_stride == (ptrdiff_t)size)
+    WITH_SIZE(size, regroup, &self, false);
   else
-    rearrange(&self, 4);
+    WITH_SIZE(size, copy_elements, &self);
 }

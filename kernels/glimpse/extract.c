@@ -42,9 +42,9 @@ static croplet_status extract_any(croplet_context *ctx, const job *self, size_t 
   return croplet_write_glimpse(ctx, &self->call, index, &source, noise->key);
 }
 
-// The same for a plain call, without the steps that would be much of a small glimpse's time.
-CROPLET_INLINE croplet_status extract_plain(croplet_context *ctx, const job *self, size_t index,
-                                            const croplet_overlap *overlap, bool noisy, noise_state *noise) {
+// The same for a call that is copied row for row, without the steps that would be much of a small glimpse's time.
+CROPLET_INLINE croplet_status extract_rows(croplet_context *ctx, const job *self, size_t index,
+                                           const croplet_overlap *overlap, bool noisy, noise_state *noise) {
   const croplet_glimpse_call *call = &self->call;
   const uint8_t *pixels = image_or_null(call, index);
   if (noisy) CROPLET_TRY(prepare_noise(ctx, self, index, pixels, noise));
@@ -70,8 +70,8 @@ static croplet_status extract_range(croplet_context *ctx, const job *self, size_
       i = CROPLET_SELECT(ctx->isa, croplet_copy_inside)(call, i, end);
       continue;
     }
-    CROPLET_TRY(call->plain ? extract_plain(ctx, self, i, &overlap, noisy, &noise)
-                            : extract_any(ctx, self, i, noisy, &noise));
+    CROPLET_TRY(call->row_for_row ? extract_rows(ctx, self, i, &overlap, noisy, &noise)
+                                  : extract_any(ctx, self, i, noisy, &noise));
     i++;
   }
   return CROPLET_OK;

@@ -165,7 +165,7 @@ static croplet_status decode_into_output(croplet_context *worker, const job *sel
 static croplet_status decode_glimpse(croplet_context *worker, size_t index, void *argument) {
   const job *self = argument;
   croplet_overlap overlap = covered_by(self, index);
-  if (overlap.height && self->call.plain) return decode_into_output(worker, self, index, overlap);
+  if (overlap.height && self->call.row_for_row) return decode_into_output(worker, self, index, overlap);
   shared_window own = {.owner = self};
   if (overlap.height) CROPLET_TRY(decode_shared(worker, self, window_of(overlap), &own));
   return paint_glimpse(worker, index, &own);

@@ -22,7 +22,7 @@ typedef struct {
   const float *offsets;
   size_t count;              // of offsets
   size_t per_image, scales;  // at least 1
-  bool plain;                // there is one scale, and images and glimpses are both interleaved
+  bool row_for_row;          // there is one scale, and images and glimpses are both interleaved
 } croplet_glimpse_call;
 
 // The image that offset `index` refers to. Most calls are spared the division.

@@ -39,7 +39,7 @@ CROPLET_INLINE size_t copy_glimpses(const croplet_glimpse_call *given, size_t be
 size_t CROPLET_THIS_ISA(croplet_copy_inside)(const croplet_glimpse_call *call, size_t begin, size_t end) {
   const croplet_raster *glimpse = &call->glimpse;
   assert(glimpse->height <= call->image.height && glimpse->width <= call->image.width);
-  if (!call->plain) return copy_glimpses(call, begin, end, BY_ANY_STRIDES);
+  if (!call->row_for_row) return copy_glimpses(call, begin, end, BY_ANY_STRIDES);
   if (!vec_worth_streaming(glimpse->row_bytes, call->count * glimpse->height * glimpse->row_bytes))
     return copy_glimpses(call, begin, end, BY_ROWS);
   size_t stopped = copy_glimpses(call, begin, end, BY_STREAMING_ROWS);

@@ -21,13 +21,13 @@ static void copy_overlap(const job *self, const croplet_raster *field, uint8_t *
        overlap->height, overlap->width);
 }
 
-// Fills an interleaved field.
-static void paint(const job *self, const croplet_raster *field, uint8_t *pixels) {
+// Pads an interleaved field. The overlap is copied on the way if the image is interleaved too, and the result says so.
+static bool paint(const job *self, const croplet_raster *field, uint8_t *pixels) {
   const uint8_t *rows = croplet_is_interleaved(self->image) ? self->from : NULL;
   croplet_paint_fn *paint_field = CROPLET_SELECT(self->ctx->isa, croplet_paint_field);
   if (rows || !croplet_field_is_inside(field, 0, &self->overlap))
     paint_field(field, pixels, &self->overlap, rows, self->image->row_stride, self->model, self->key);
-  if (!rows) copy_overlap(self, field, pixels);
+  return rows != NULL;
 }
 
 // A glimpse's planes follow each other, and so are cleared as one tall grey field.
@@ -41,20 +41,19 @@ static void clear_planes(const job *self) {
 
 static croplet_status write_first_scale(const job *self) {
   const croplet_raster *glimpse = self->glimpse;
+  bool overlap_copied = false;
   if (croplet_is_interleaved(glimpse)) {
-    paint(self, glimpse, self->to);
-    return CROPLET_OK;
-  }
-  if (self->model) {
+    overlap_copied = paint(self, glimpse, self->to);
+  } else if (self->model) {
     const croplet_raster field = croplet_packed_raster(glimpse, glimpse->height, glimpse->width, CROPLET_NHWC);
     uint8_t *pixels = croplet_scratch(self->ctx, CROPLET_SCRATCH_OP_ROWS, field.height * field.row_bytes);
     if (!pixels) return self->ctx->status;
-    paint(self, &field, pixels);
+    overlap_copied = paint(self, &field, pixels);
     CROPLET_SELECT(self->ctx->isa, croplet_copy_pixels)(glimpse, self->to, &field, pixels, field.height, field.width);
-    return CROPLET_OK;
+  } else if (!croplet_field_is_inside(glimpse, 0, &self->overlap)) {
+    clear_planes(self);
   }
-  if (!croplet_field_is_inside(glimpse, 0, &self->overlap)) clear_planes(self);
-  copy_overlap(self, glimpse, self->to);
+  if (!overlap_copied) copy_overlap(self, glimpse, self->to);
   return CROPLET_OK;
 }
 
@@ -72,7 +71,7 @@ static croplet_status write_later_scale(const job *self) {
   if (in_place) {
     pool(glimpse, self->to, self->scale, &self->overlap, image, self->from, work);
   } else {
-    paint(self, &field, work + work_bytes);
+    if (!paint(self, &field, work + work_bytes)) copy_overlap(self, &field, work + work_bytes);
     const croplet_overlap whole = {.height = field.height, .width = field.width};
     pool(glimpse, self->to, self->scale, &whole, &field, work + work_bytes, work);
   }

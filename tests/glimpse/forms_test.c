@@ -77,7 +77,8 @@ static void choose_view(form *f) {
 }
 
 static void choose_form(form *f, long seed) {
-  static const int64_t channels[] = {1, 1, 2, 3, 3, 3, 3, 4, 5, 9, 17}, sides[] = {3, 30, 90}, sizes[] = {2, 9, 9, 70};
+  static const int64_t channels[] = {1, 1, 2, 3, 3, 3, 3, 4, 5, 9, 17, 35}, sides[] = {3, 30, 90},
+                       sizes[] = {2, 9, 9, 70};
   srand48(seed);
   *f = (form){.seed = seed, .v2 = below(2), .attrs = corner_attrs(1 + below(3), seed)};
   f->attrs.layout = (int32_t)below(2);

@@ -1,7 +1,7 @@
 // vec.h, copy.h and bits.h, element by element as their comments describe them.
 #include "simd/bits.h"
 #include "simd/copy.h"
-#include "simd/groups.h"
+#include "simd/strips.h"
 #include "simd/triples.h"
 #include "stages/primitives.h"
 
@@ -120,23 +120,23 @@ CROPLET_INLINE void check_triples(size_t size) {
   CHECK_EACH(3 * bytes, again[i] == triples[i]);
 }
 
-CROPLET_INLINE void check_group(size_t channels, size_t size) {
-  size_t width = (size_t)pick((int)(VEC_CELL_BYTES / 2 / size), 40), bytes = width * size, used = channels * size;
-  size_t pixel = used + size * (size_t)pick(0, 1), span = (width - 1) * pixel + used;
-  const vec_group group = {channels, size, (ptrdiff_t)bytes, (ptrdiff_t)pixel};
-  const uint8_t *pixels = guarded_random_bytes(span);
-  uint8_t *planes = guarded_bytes(channels * bytes), *again = memset(guarded_bytes(span), 0x5A, span);
-  vec_regroup(planes, pixels, group, bytes, true);
-  CHECK_EACH(channels * bytes, planes[i] == pixels[i % bytes / size * pixel + i / bytes * size + i % size]);
-  vec_regroup(again, planes, group, bytes, false);
-  CHECK_EACH(span, again[i] == (i % pixel < used ? pixels[i] : 0x5A));
+CROPLET_INLINE void check_strip(size_t count, size_t size) {
+  size_t length = (size_t)pick((int)(VEC_CELL_BYTES / 2 / size), 40), bytes = length * size, used = count * size;
+  size_t stride = used + size * (size_t)pick(0, 1), span = (length - 1) * stride + used;
+  const vec_strip strip = {count, size, (ptrdiff_t)bytes, (ptrdiff_t)stride};
+  const uint8_t *groups = guarded_random_bytes(span);
+  uint8_t *lines = guarded_bytes(count * bytes), *again = memset(guarded_bytes(span), 0x5A, span);
+  vec_transpose_strip(lines, groups, strip, bytes, true);
+  CHECK_EACH(count * bytes, lines[i] == groups[i % bytes / size * stride + i / bytes * size + i % size]);
+  vec_transpose_strip(again, lines, strip, bytes, false);
+  CHECK_EACH(span, again[i] == (i % stride < used ? groups[i] : 0x5A));
 }
 
 void CROPLET_THIS_ISA(check_copy_h)(void) {
-  check_group(2, 1);
-  check_group(8, 1);
-  check_group(4, 2);
-  check_group(4, 4);
+  check_strip(2, 1);
+  check_strip(8, 1);
+  check_strip(4, 2);
+  check_strip(4, 4);
   check_triples(1);
   check_triples(2);
   check_triples(4);
