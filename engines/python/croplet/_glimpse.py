@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _DTYPE_NUMBERS: dict[np.dtype[Any], int] = {FLOAT32: 0, UINT8: 1, np.dtype(np.float16): 2}
 _BFLOAT16_NUMBER = 3
 
-# NCHW images that are taken for NHWC seem to have this many rows.
+# Grey and colour NCHW images that are taken for NHWC seem to have this many rows.
 _PLANE_COUNTS = 1, 3
 
 
@@ -42,14 +42,17 @@ def _request(input: Tensor, size: Tensor, offsets: Tensor, out: Tensor | None) -
     return images, size, packed(offsets, FLOAT32), out, images.dtype, number
 
 
-def _question_layout(input: Tensor, images: Array, glimpses: Array, attrs: AttrsSources) -> Error | None:
-    """Images of 1 or 3 rows are most likely NCHW if their glimpses have more, and they have many channels.
+def _question_layout(input: Tensor, request: GlimpseRequest, glimpses: Array, attrs: AttrsSources) -> Error | None:
+    """Images of 1 or 3 rows are most likely NCHW if their glimpses have more rows, and they have many channels.
 
-    TensorFlow accepts that shape, so only a PyTorch tensor gets an error. Any other input gets a warning.
+    TensorFlow accepts that shape, so only a PyTorch tensor gets an error. Any other input gets a warning. A caller
+    whose `out` fitted expected this result, and gets neither.
     """
+    images, _, _, out, _, _ = request
     _, height, width, channels = images.shape
-    if min(width, channels) <= 4 or glimpses.shape[-3] <= height:
+    if out is not None or min(width, channels) <= 4 or glimpses.shape[-3] <= height:
         return None
+    # Any layout given as a keyword is a choice. A GlimpseAttrs always has a layout, so there only NCHW is.
     for source in attrs:
         if source.get("layout") if isinstance(source, dict) else getattr(source, "layout", "NHWC") != "NHWC":
             return None
@@ -66,7 +69,7 @@ def _extract(
 ) -> Array:
     (glimpses,), (error,) = _native.extract_glimpses(v2, (request,), attrs, threads, limits)
     if not error and request[0].shape[1] in _PLANE_COUNTS:
-        error = _question_layout(input, request[0], glimpses, attrs)
+        error = _question_layout(input, request, glimpses, attrs)
     if error:
         raise copy_to_raise(error)
     return glimpses
@@ -88,7 +91,7 @@ def _extract_each(
     glimpses, errors = _native.extract_glimpses(v2, requests, attrs, threads, limits)
     for i, request in enumerate(requests):
         if not errors[i] and request[0].shape[1] in _PLANE_COUNTS:
-            errors[i] = _question_layout(inputs[i], request[0], glimpses[i], attrs)
+            errors[i] = _question_layout(inputs[i], request, glimpses[i], attrs)
     return [Outcome(None if error else image, error) for image, error in zip(glimpses, errors, strict=True)]
 
 

@@ -121,6 +121,14 @@ def test_a_forgotten_layout_is_pointed_out():
     assert "looks like NCHW" in str(outcome.error)
 
 
+@pytest.mark.filterwarnings("error")
+def test_an_out_that_fits_settles_the_layout():
+    torch = pytest.importorskip("torch")
+    expected = extract(PLANES, layout="NHWC")
+    for images in PLANES, torch.from_numpy(PLANES):
+        assert_array_equal(extract(images, out=np.empty_like(expected)), expected)
+
+
 def test_a_gradient_is_refused():
     torch = pytest.importorskip("torch")
     images, offsets = torch.rand(3, 9, 9, 1), torch.from_numpy(OFFSETS)
