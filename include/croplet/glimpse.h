@@ -28,8 +28,8 @@ typedef struct croplet_glimpse_attrs {
   uint64_t seed;          // 0 (default) draws fresh noise; any other repeats it, on every CPU and thread count
   int32_t layout;         // a croplet_layout, of the input and of the output; NHWC by default
   // From 1 to CROPLET_MAX_SCALES, each offset gives a *retina*: that many concentric glimpses, each twice the side of
-  // the last and averaged down to the size of the first. 0 (default) gives a plain glimpse, and the output no such
-  // axis.
+  // the one before and averaged down to the size of the first. With 0 (default) each offset gives one glimpse, and the
+  // output has no axis of scales.
   int32_t scales;
 } croplet_glimpse_attrs;
 
@@ -66,8 +66,8 @@ typedef struct croplet_glimpse_input {
   size_t row_stride;   // in bytes; 0 means packed. Each image, or NCHW plane, starts `height` rows after the one before
   int64_t batch, height, width, channels;
   int32_t dtype;  // CROPLET_FLOAT32, CROPLET_UINT8, CROPLET_FLOAT16 or CROPLET_BFLOAT16
-  // NULL, or in place of row_stride the bytes from one element to the next along each of the four axes, in the layout's
-  // order. Each is a multiple of the element's size, and may be negative or 0.
+  // NULL, or the bytes from one element to the next along each of the four axes, in the layout's order; row_stride must
+  // then be 0. Each is a multiple of the element's size, and may be negative or 0.
   const int64_t *strides;
 } croplet_glimpse_input;
 
@@ -84,8 +84,8 @@ typedef struct croplet_glimpse_request {
 typedef struct croplet_glimpse_output {
   void *pixels;     // aligned for the type; may be NULL if there are none
   size_t capacity;  // in bytes
-  size_t
-      row_stride;  // in bytes; 0 means packed. Each glimpse, or NCHW plane, starts `height` rows after the one before
+  // In bytes; 0 means packed. Each glimpse, or NCHW plane, starts `height` rows after the one before.
+  size_t row_stride;
 } croplet_glimpse_output;
 
 // An output is [batch, per_image, scales, height, width, channels], less `per_image` and `scales` where they are 0.
@@ -103,7 +103,7 @@ CROPLET_API croplet_status croplet_glimpse_output_shape(croplet_context *ctx, co
                                                         const croplet_glimpse_attrs *attrs,
                                                         croplet_glimpse_shape *shape);
 
-// The same for the bytes alone, of a call without `scales`.
+// The same for the bytes alone. It takes no attrs, so it does not count `scales`.
 CROPLET_API croplet_status croplet_glimpse_output_size(croplet_context *ctx, const croplet_glimpse_input *input,
                                                        const croplet_glimpse_request *request, size_t *bytes);
 
