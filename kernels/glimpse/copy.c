@@ -1,7 +1,7 @@
 // Copies pixels between rasters of any strides.
 #include "simd/copy.h"
 #include "glimpse/glimpse.h"
-#include "simd/strips.h"
+#include "simd/sheaves.h"
 #include "simd/triples.h"
 
 // Calls an inline function with an element's size as its last argument and as a constant.
@@ -63,7 +63,7 @@ CROPLET_INLINE void regroup_triples(const job *self, bool to_planes, size_t size
 }
 
 // A row of pixels is a matrix, which one side holds channel by channel and the other pixel by pixel. So it is
-// transposed in the strips of simd/strips.h, whose lines can be either the channels or the pixels.
+// transposed in the sheaves of simd/sheaves.h, whose lines can be either the channels or the pixels.
 typedef struct {
   size_t lines, line_bytes;
   ptrdiff_t line_stride, group_stride;
@@ -71,10 +71,10 @@ typedef struct {
 
 enum { CACHED_BYTES = 16 << 10 };
 
-// Cuts the matrix into strips of `lines`, of which the last overlaps the one before it. A strip goes down as many rows
+// Cuts the matrix into sheaves of `lines`, of which the last overlaps the one before it. A sheaf goes down as many rows
 // as stay in the first-level cache for the next.
-CROPLET_INLINE void transpose_strips(const job *self, matrix m, size_t lines, bool to_lines, size_t size) {
-  const vec_strip strip = {lines, size, m.line_stride, m.group_stride};
+CROPLET_INLINE void transpose_sheaves(const job *self, matrix m, size_t lines, bool to_lines, size_t size) {
+  const vec_sheaf sheaf = {lines, size, m.line_stride, m.group_stride};
   const size_t rows = CROPLET_CEIL_DIV(CACHED_BYTES, m.lines * m.line_bytes);
   for (size_t top = 0; top < self->height; top += rows) {
     const ptrdiff_t bottom = (ptrdiff_t)CROPLET_MIN(top + rows, self->height);
@@ -83,7 +83,7 @@ CROPLET_INLINE void transpose_strips(const job *self, matrix m, size_t lines, bo
       uint8_t *to = self->to + line * (to_lines ? m.line_stride : (ptrdiff_t)size);
       const uint8_t *from = self->from + line * (to_lines ? (ptrdiff_t)size : m.line_stride);
       for (ptrdiff_t y = (ptrdiff_t)top; y < bottom; y++)
-        vec_transpose_strip(to + y * self->target.row_stride, from + y * self->source.row_stride, strip, m.line_bytes,
+        vec_transpose_sheaf(to + y * self->target.row_stride, from + y * self->source.row_stride, sheaf, m.line_bytes,
                             to_lines);
     }
   }
@@ -93,14 +93,14 @@ CROPLET_INLINE void transpose(const job *self, matrix m, bool to_lines, size_t s
   if (m.lines < 2 || m.line_bytes < VEC_SHORTEST_LINE)
     copy_elements(self, size);
   else if (m.lines >= 8 && 8 * size <= VEC_CELL_BYTES)
-    transpose_strips(self, m, 8, to_lines, size);
+    transpose_sheaves(self, m, 8, to_lines, size);
   else if (m.lines >= 4)
-    transpose_strips(self, m, 4, to_lines, size);
+    transpose_sheaves(self, m, 4, to_lines, size);
   else
-    transpose_strips(self, m, 2, to_lines, size);
+    transpose_sheaves(self, m, 2, to_lines, size);
 }
 
-// The channels make the better lines, since a strip then touches few planes, unless their rows are too short.
+// The channels make the better lines, since a sheaf then touches few planes, unless their rows are too short.
 CROPLET_INLINE void regroup(const job *self, bool to_planes, size_t size) {
   const croplet_raster *planar = to_planes ? &self->target : &self->source;
   const croplet_raster *other = to_planes ? &self->source : &self->target;

@@ -1,7 +1,7 @@
 // vec.h, copy.h and bits.h, element by element as their comments describe them.
 #include "simd/bits.h"
 #include "simd/copy.h"
-#include "simd/strips.h"
+#include "simd/sheaves.h"
 #include "simd/triples.h"
 #include "stages/primitives.h"
 
@@ -120,23 +120,23 @@ CROPLET_INLINE void check_triples(size_t size) {
   CHECK_EACH(3 * bytes, again[i] == triples[i]);
 }
 
-CROPLET_INLINE void check_strip(size_t count, size_t size) {
+CROPLET_INLINE void check_sheaf(size_t count, size_t size) {
   size_t length = (size_t)pick((int)(VEC_CELL_BYTES / 2 / size), 40), bytes = length * size, used = count * size;
   size_t stride = used + size * (size_t)pick(0, 1), span = (length - 1) * stride + used;
-  const vec_strip strip = {count, size, (ptrdiff_t)bytes, (ptrdiff_t)stride};
+  const vec_sheaf sheaf = {count, size, (ptrdiff_t)bytes, (ptrdiff_t)stride};
   const uint8_t *groups = guarded_random_bytes(span);
   uint8_t *lines = guarded_bytes(count * bytes), *again = memset(guarded_bytes(span), 0x5A, span);
-  vec_transpose_strip(lines, groups, strip, bytes, true);
+  vec_transpose_sheaf(lines, groups, sheaf, bytes, true);
   CHECK_EACH(count * bytes, lines[i] == groups[i % bytes / size * stride + i / bytes * size + i % size]);
-  vec_transpose_strip(again, lines, strip, bytes, false);
+  vec_transpose_sheaf(again, lines, sheaf, bytes, false);
   CHECK_EACH(span, again[i] == (i % stride < used ? groups[i] : 0x5A));
 }
 
 void CROPLET_THIS_ISA(check_copy_h)(void) {
-  check_strip(2, 1);
-  check_strip(8, 1);
-  check_strip(4, 2);
-  check_strip(4, 4);
+  check_sheaf(2, 1);
+  check_sheaf(8, 1);
+  check_sheaf(4, 2);
+  check_sheaf(4, 4);
   check_triples(1);
   check_triples(2);
   check_triples(4);

@@ -1,12 +1,12 @@
-// The part of the vector layer that transposes. A *strip* is 2, 4 or 8 long *lines* of elements. Transposed, it is many
+// The part of the vector layer that transposes. A *sheaf* is 2, 4 or 8 long *lines* of elements. Transposed, it is many
 // short *groups*, each with one element of every line.
 //
-//   vec_transpose_strip(to, from, strip, bytes, to_lines)
+//   vec_transpose_sheaf(to, from, sheaf, bytes, to_lines)
 //       Reads groups and writes lines if `to_lines`, and otherwise the reverse. Each line has `bytes`, at least
-//       VEC_SHORTEST_LINE. The strip's lines and size, and `to_lines`, should be constants. Nothing but the strip's
+//       VEC_SHORTEST_LINE. The sheaf's lines and size, and `to_lines`, should be constants. Nothing but the sheaf's
 //       elements is read or written
-#ifndef CROPLET_SIMD_STRIPS_H
-#define CROPLET_SIMD_STRIPS_H
+#ifndef CROPLET_SIMD_SHEAVES_H
+#define CROPLET_SIMD_SHEAVES_H
 
 #include "simd/vec.h"
 
@@ -15,7 +15,7 @@ enum { VEC_CELL_BYTES = 16, VEC_MOST_LINES = 8, VEC_SHORTEST_LINE = VEC_CELL_BYT
 typedef struct {
   size_t lines, size;  // the size is an element's: 1, 2 or 4 bytes. A group fits in a cell
   ptrdiff_t line_stride, group_stride;
-} vec_strip;
+} vec_sheaf;
 
 typedef uint8_t vec_cell __attribute__((vector_size(VEC_CELL_BYTES)));
 typedef uint16_t vec_cell16 __attribute__((vector_size(VEC_CELL_BYTES)));
@@ -37,15 +37,15 @@ CROPLET_INLINE void vec_zip_cell(vec_cell zipped[2], vec_cell a, vec_cell b, siz
 
 // Transposes the cells' elements, seen as a matrix of `rows` rows. Zipping the first half of the cells with the second
 // rotates the bits of each element's index by one, and a transposition rotates them by those of the row number.
-CROPLET_INLINE void vec_transpose_by_zips(vec_cell cells[], vec_strip strip, size_t rows) {
+CROPLET_INLINE void vec_transpose_by_zips(vec_cell cells[], vec_sheaf sheaf, size_t rows) {
   CROPLET_UNROLL
   for (int pass = 0; pass < __builtin_ctzll(rows); pass++) {
     vec_cell zipped[VEC_MOST_LINES];
     CROPLET_UNROLL
-    for (size_t i = 0; i < strip.lines / 2; i++)
-      vec_zip_cell(zipped + 2 * i, cells[i], cells[i + strip.lines / 2], strip.size);
+    for (size_t i = 0; i < sheaf.lines / 2; i++)
+      vec_zip_cell(zipped + 2 * i, cells[i], cells[i + sheaf.lines / 2], sheaf.size);
     CROPLET_UNROLL
-    for (size_t i = 0; i < strip.lines; i++) cells[i] = zipped[i];
+    for (size_t i = 0; i < sheaf.lines; i++) cells[i] = zipped[i];
   }
 }
 
@@ -87,42 +87,42 @@ CROPLET_INLINE void vec_store_groups(uint8_t *to, ptrdiff_t stride, size_t bytes
 }
 
 // Takes `step` bytes of each line at a time, which is a cell or half of one. The last step overlaps the one before it.
-CROPLET_INLINE void vec_transpose_in_steps(uint8_t *to, const uint8_t *from, vec_strip strip, size_t bytes, size_t step,
+CROPLET_INLINE void vec_transpose_in_steps(uint8_t *to, const uint8_t *from, vec_sheaf sheaf, size_t bytes, size_t step,
                                            bool to_lines) {
-  const size_t group_bytes = strip.lines * strip.size;
+  const size_t group_bytes = sheaf.lines * sheaf.size;
   assert(bytes >= step && group_bytes <= VEC_CELL_BYTES);
-  const ptrdiff_t cell_stride = (ptrdiff_t)(VEC_CELL_BYTES / group_bytes) * strip.group_stride;
-  const ptrdiff_t lines = (ptrdiff_t)strip.lines, cells_of_groups = (ptrdiff_t)(strip.lines * step / VEC_CELL_BYTES);
+  const ptrdiff_t cell_stride = (ptrdiff_t)(VEC_CELL_BYTES / group_bytes) * sheaf.group_stride;
+  const ptrdiff_t lines = (ptrdiff_t)sheaf.lines, cells_of_groups = (ptrdiff_t)(sheaf.lines * step / VEC_CELL_BYTES);
   for (size_t done = 0; done < bytes; done += step) {
     ptrdiff_t in_lines = (ptrdiff_t)CROPLET_MIN(done, bytes - step);
-    ptrdiff_t in_groups = (ptrdiff_t)((size_t)in_lines / strip.size) * strip.group_stride;
+    ptrdiff_t in_groups = (ptrdiff_t)((size_t)in_lines / sheaf.size) * sheaf.group_stride;
     vec_cell cells[VEC_MOST_LINES];
     CROPLET_UNROLL
     for (ptrdiff_t i = 0; i < lines; i++) {
       if (!to_lines)
-        cells[i] = vec_load_cell(from + in_lines + i * strip.line_stride, step);
+        cells[i] = vec_load_cell(from + in_lines + i * sheaf.line_stride, step);
       else
         cells[i] = i < cells_of_groups
-                       ? vec_load_groups(from + in_groups + i * cell_stride, strip.group_stride, group_bytes)
+                       ? vec_load_groups(from + in_groups + i * cell_stride, sheaf.group_stride, group_bytes)
                        : (vec_cell){0};
     }
-    vec_transpose_by_zips(cells, strip, to_lines ? VEC_CELL_BYTES / strip.size : strip.lines);
+    vec_transpose_by_zips(cells, sheaf, to_lines ? VEC_CELL_BYTES / sheaf.size : sheaf.lines);
     CROPLET_UNROLL
     for (ptrdiff_t i = 0; i < lines; i++) {
       if (to_lines)
-        memcpy(to + in_lines + i * strip.line_stride, &cells[i], step);
+        memcpy(to + in_lines + i * sheaf.line_stride, &cells[i], step);
       else if (i < cells_of_groups)
-        vec_store_groups(to + in_groups + i * cell_stride, strip.group_stride, group_bytes, cells[i]);
+        vec_store_groups(to + in_groups + i * cell_stride, sheaf.group_stride, group_bytes, cells[i]);
     }
   }
 }
 
-CROPLET_INLINE void vec_transpose_strip(uint8_t *to, const uint8_t *from, vec_strip strip, size_t bytes,
+CROPLET_INLINE void vec_transpose_sheaf(uint8_t *to, const uint8_t *from, vec_sheaf sheaf, size_t bytes,
                                         bool to_lines) {
   if (bytes >= VEC_CELL_BYTES)
-    vec_transpose_in_steps(to, from, strip, bytes, VEC_CELL_BYTES, to_lines);
+    vec_transpose_in_steps(to, from, sheaf, bytes, VEC_CELL_BYTES, to_lines);
   else
-    vec_transpose_in_steps(to, from, strip, bytes, VEC_CELL_BYTES / 2, to_lines);
+    vec_transpose_in_steps(to, from, sheaf, bytes, VEC_CELL_BYTES / 2, to_lines);
 }
 
 #endif
