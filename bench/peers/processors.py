@@ -20,6 +20,7 @@ MODELS: dict[str, tuple[str, dict[str, Any], dict[str, float]]] = {
     "Qwen2-VL": ("Qwen2VLImageProcessor", {}, {"imagenet": 4, "photos": 5}),
     "DETR": ("DetrImageProcessor", {}, {"imagenet": 2, "photos": 2}),
     "SigLIP": ("SiglipImageProcessor", {}, {}),
+    "DeiT": ("DeiTImageProcessor", {}, {}),
     "LLaVA-NeXT": ("LlavaNextImageProcessor", {"size": {"shortest_edge": 336}, "crop_size": 336}, {}),
     "InternVL": ("GotOcr2ImageProcessor", {"size": {"height": 448, "width": 448}, "crop_to_patches": True}, {}),
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
 import os
@@ -32,14 +33,25 @@ _SEGMENT_OR_END = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
 _START_OF_SCAN, _END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
 
 
+def is_file(source: Any) -> bool:
+    """Whether `source` is a path, an open file, or a file's bytes in any buffer, array or tensor."""
+    if isinstance(source, (bytes, str, os.PathLike, bytearray, memoryview)):
+        return True
+    return hasattr(source, "read") or (getattr(source, "ndim", 0) == 1 and str(source.dtype).endswith("uint8"))
+
+
 def read(source: Any) -> bytes:
-    """The bytes of a path, an open binary file or a buffer."""
+    """The bytes of whatever `is_file` accepts. Like `Image.open`, it reads an open file from its start if it can."""
     if isinstance(source, bytes):
         return source
     if isinstance(source, (str, os.PathLike)):
         with open(source, "rb", buffering=0) as file:
             return file.readall()
-    return bytes(as_bytes(source.read() if hasattr(source, "read") else source))
+    if hasattr(source, "read"):
+        with contextlib.suppress(AttributeError, io.UnsupportedOperation):
+            source.seek(0)
+        source = source.read()
+    return bytes(as_bytes(source))
 
 
 def open_image(file: bytes | str | os.PathLike[str]) -> Any:
@@ -95,7 +107,8 @@ def _check_scans(contents: bytes, info: JpegInfo) -> None:
         raise Fallback(Reason.MISSING_SCANS)
 
 
-def _noise(height: int, width: int) -> Array:
+def noise(height: int, width: int) -> Array:
+    """A test image for comparing croplet with the installed libraries. It leaves the user's generators alone."""
     return np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
 
 
@@ -103,7 +116,7 @@ def _noise(height: int, width: int) -> Array:
 def _decodes_as_pillow() -> bool:
     """Pillow can be built on other JPEG libraries, which enlarge the chroma in other ways."""
     file = io.BytesIO()
-    Image.fromarray(_noise(16, 16)).save(file, "JPEG")
+    Image.fromarray(noise(16, 16)).save(file, "JPEG")
     contents = file.getvalue()
     return np.array_equal(decode_and_crop_jpeg(contents, attrs=JPEG_ATTRS), open_image(contents))
 
@@ -114,7 +127,7 @@ def pillow_match() -> Literal["pillow", "pillow12"] | None:
 
     It is found by trial, on a shape for which the versions order their passes differently.
     """
-    pixels = _noise(90, 40)
+    pixels = noise(90, 40)
     expected = Image.fromarray(pixels).resize((31, 37), Image.BICUBIC)
     for match in ("pillow", "pillow12"):
         if np.array_equal(resize(pixels[None], (37, 31), method="bicubic", match=match, dtype="uint8")[0], expected):

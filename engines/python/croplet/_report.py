@@ -30,6 +30,7 @@ class Reason(enum.Enum):
     REFUSED = "refused by croplet"
     OTHER_PILLOW = "the installed Pillow gives other pixels"
     IMAGE_KIND = "an image in memory of another kind"
+    NO_GAIN = "a PIL image with nothing to speed up"
     IMAGE_SIZE = "a size that the fused steps do not cover"
     OPTIONS = "steps or options that are not fused"
 
@@ -42,6 +43,7 @@ class Fallback(Exception):
         self.reason = reason
 
 
+_COLUMN_FOR_REASON = {reason: column for column, reason in enumerate(Reason, 1)}
 _REASON_FOR_ERROR: dict[type[Exception], Reason] = {
     NotJpegError: Reason.NOT_JPEG,
     UnsupportedError: Reason.UNSUPPORTED,
@@ -87,6 +89,7 @@ class Tally:
             self._counts = [0] * size
 
     def __reduce__(self) -> tuple[type[Tally], tuple[Any, ...]]:
+        # Shared memory can be pickled only for a process that is being started.
         return Tally, (self._counts,) if get_spawning_popen() else ()
 
     def _add(self, column: int, count: int) -> None:
@@ -98,7 +101,7 @@ class Tally:
     def count_fallback(self, cause: Fallback | Error, source: object = None) -> None:
         """Also logs the cause, with `source` if that is a path."""
         reason = cause.reason if isinstance(cause, Fallback) else _REASON_FOR_ERROR.get(type(cause), Reason.REFUSED)
-        self._add(1 + list(Reason).index(reason), 1)
+        self._add(_COLUMN_FOR_REASON[reason], 1)
         name = os.fspath(source) if isinstance(source, (str, os.PathLike)) else "an image"
         _log.info("%s goes through the original: %s", name, str(cause))
 

@@ -78,6 +78,7 @@ class Outline(Image.Image):  # type: ignore[misc]
         self.stages[-1].flip ^= True
 
 
+# What one step does to an outline. Each call makes the step's random draws.
 Move = Callable[[Outline], None]
 
 
@@ -177,10 +178,32 @@ def _v2_window(step: Any) -> Callable[[Outline], Box]:
     return draw
 
 
-def _random_crop(step: Any, draw_window: Callable[[Outline], Box]) -> Move:
+def _random_crop(step: Any, draw_window: Callable[[Outline, int], Box]) -> Move:
+    """`draw_window` takes the image and the width of its border to come, and returns a window of the padded image."""
     _whole_numbers(step.size, 2)
-    _require(step.padding is None and not step.pad_if_needed)
-    return lambda image: image.add_crop(*draw_window(image))
+    border, *others = _whole_numbers(step.padding or 0, 1, 2, 4)
+    _require(all(other == border for other in others) and not step.pad_if_needed)
+    _require(border > 0 or step.padding is None)  # Even an empty border makes Pillow drop the image's metadata.
+    fill = _fill_of(step) if border else BLACK
+
+    def move(image: Outline) -> None:
+        window = draw_window(image, border)
+        image.add_crop(-border, -border, image.height + 2 * border, image.width + 2 * border, fill)
+        image.add_crop(*window)
+
+    return move
+
+
+def _v1_random_crop(step: Any) -> Move:
+    def draw(image: Outline, border: int) -> Any:
+        return step.get_params(Outline(image.height + 2 * border, image.width + 2 * border), step.size)
+
+    return _random_crop(step, draw)
+
+
+def _v2_random_crop(step: Any) -> Move:
+    draw = _v2_window(step)
+    return _random_crop(step, lambda image, _border: draw(image))  # It allows for the border itself.
 
 
 def _random_flip(step: Any) -> Move:
@@ -214,8 +237,8 @@ MOVES: dict[str, Callable[[Any], Move]] = {
     "v2.CenterCrop": _center_crop,
     "v1.RandomResizedCrop": _random_resized_crop,
     "v2.RandomResizedCrop": lambda step: _resized_crop(step, _v2_window(step)),
-    "v1.RandomCrop": lambda step: _random_crop(step, lambda image: step.get_params(image, step.size)),
-    "v2.RandomCrop": lambda step: _random_crop(step, _v2_window(step)),
+    "v1.RandomCrop": _v1_random_crop,
+    "v2.RandomCrop": _v2_random_crop,
     "v1.RandomHorizontalFlip": _random_flip,
     "v2.RandomHorizontalFlip": _random_flip,
     "v2.RGB": lambda step: lambda image: None,

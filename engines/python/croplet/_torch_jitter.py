@@ -12,6 +12,7 @@ from PIL import Image, ImageEnhance
 
 from . import _native
 from ._arrays import Array
+from ._dropin import noise
 from ._torch_geometry import v2_params
 
 # Adjusts uint8 [3, height, width] in place.
@@ -25,7 +26,7 @@ _V2_KEYS = "fn_idx", "brightness_factor", "contrast_factor", "saturation_factor"
 @functools.cache
 def _blends_as_pillow() -> bool:
     """A compiler may have fused Pillow's multiply and add. That shows at factors such as these."""
-    pixels = np.random.default_rng(0).integers(0, 256, (128, 128, 3), np.uint8)
+    pixels = noise(128, 128)
     image = Image.fromarray(pixels)
     for which, factor in itertools.product(range(3), (0.6, 0.8, 1.1, 1.2)):
         planes = pixels.transpose(2, 0, 1).copy()

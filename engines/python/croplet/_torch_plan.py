@@ -14,7 +14,7 @@ from PIL import Image
 
 from ._arrays import Array
 from ._attrs import ResizeAttrs
-from ._dropin import LEVELS, find_normalization
+from ._dropin import LEVELS, find_normalization, noise
 from ._resize import resize
 from ._torch_geometry import MOVES, Move, NotFusable, method_of
 from ._torch_jitter import Jitter, jitter_for
@@ -130,25 +130,29 @@ def _tensors_resize_exactly(method: Any) -> bool:
     """Some versions and CPUs resize a uint8 tensor through floats, which `match="pytorch"` does not."""
     from torchvision.transforms.v2 import InterpolationMode, functional
 
-    pixels = np.random.default_rng(0).integers(0, 256, (1, 40, 50, 3), np.uint8)
+    pixels = noise(40, 50)
     try:
-        theirs = functional.resize(torch.from_numpy(pixels[0]).permute(2, 0, 1), [23, 31], InterpolationMode(method))
+        theirs = functional.resize(torch.from_numpy(pixels).permute(2, 0, 1), [23, 31], InterpolationMode(method))
     except NotImplementedError:
         return False
-    return np.array_equal(resize(pixels, (23, 31), method=method, match="pytorch", layout="NCHW")[0], theirs)
+    return np.array_equal(resize(pixels, (23, 31), method=method, match="pytorch", layout="NCHW"), theirs)
+
+
+def _moves_tensors_exactly(step: Step) -> bool:
+    """v1 resizes a tensor through floats, and padding changes a tensor's strides."""
+    if not _kind(step).startswith("v2.") or getattr(step, "padding", None):
+        return False
+    if not hasattr(step, "interpolation"):
+        return True
+    return step.antialias is True and _tensors_resize_exactly(method_of(step.interpolation))
 
 
 def _leading_moves(steps: list[Step], on_tensors: bool) -> list[Move]:
     moves = []
     for step in steps:
         kind = _kind(step)
-        if kind not in MOVES or (on_tensors and not kind.startswith("v2.")):
-            break
         try:
-            resizes_tensors = on_tensors and hasattr(step, "interpolation")
-            if resizes_tensors and not (
-                step.antialias is True and _tensors_resize_exactly(method_of(step.interpolation))
-            ):
+            if kind not in MOVES or (on_tensors and not _moves_tensors_exactly(step)):
                 break
             moves.append(MOVES[kind](step))
         except NotFusable:
@@ -199,6 +203,9 @@ class Plan:
         fused = steps[: len(steps) - len(self.rest)]
         del fused[len(self.moves) : len(self.moves) + len(self.on_image)]
         self.fused = list(map(_name, fused))
+        # For crops, flips or a conversion to uint8 alone, it does not pay to copy the pixels out of a PIL image.
+        makes_floats = self.conversion is not None and self.conversion.attrs.dtype != "uint8"
+        self.speeds_up_images = makes_floats or any(hasattr(step, "interpolation") for step in fused)
 
     def _split_tensor_first(self, steps: list[Step]) -> bool:
         if not steps or _kind(steps[0]) not in _TO_UINT8_TENSOR:

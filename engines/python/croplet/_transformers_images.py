@@ -14,7 +14,7 @@ from PIL import Image
 
 from ._arrays import Array, as_array
 from ._attrs import JpegAttrs
-from ._dropin import JPEG_ATTRS, LEVELS, exact_info, open_image, read
+from ._dropin import JPEG_ATTRS, LEVELS, exact_info, is_file, open_image, read
 from ._errors import Error
 from ._jpeg import decode_and_crop_jpeg
 from ._report import Fallback, Reason
@@ -55,12 +55,11 @@ def as_source(image: Any) -> Any:
     if isinstance(image, Image.Image):
         # Once Pillow has loaded the image, it has no tiles left, and its pixels may have been changed.
         return image.croplet_source if hasattr(image, "croplet_source") and image.tile else image
-    is_buffer = isinstance(image, (bytearray, memoryview))
-    is_byte_tensor = getattr(image, "ndim", 0) == 1 and str(image.dtype if not is_buffer else "").endswith("uint8")
-    return read(image) if is_buffer or is_byte_tensor or hasattr(image, "read") else image
+    return read(image) if is_file(image) else image
 
 
 def for_original(source: Any) -> Any:
+    """transformers takes no bytes, so those become a PIL image."""
     return open_image(source) if isinstance(source, bytes) else source
 
 
@@ -103,6 +102,7 @@ def _turns_as_croplet(processor: Any, contents: bytes) -> bool:
 
 
 def _pixels(processor: Any, image: Any, **conversion: Any) -> Array:
+    """uint8 [3, height, width], as the processor's resize would receive it."""
     if isinstance(image, Image.Image):
         if image.mode == "RGB" and "transparency" not in image.info:
             return np.asarray(image).transpose(2, 0, 1)

@@ -13,8 +13,10 @@ import numpy as np
 from ._arrays import Array
 from ._attrs import ResizeAttrs
 from ._dropin import LEVELS, METHODS, find_normalization, pillow_match
-from ._placement import Geometry, fit_image
+from ._errors import Error
+from ._placement import Geometry, Placement, decode_and_place, fit_image, place, try_decode_and_fit
 from ._report import Fallback, Reason
+from ._resize import resize
 
 Size: TypeAlias = tuple[int, int]
 # Room for each image's result, and the processor's outputs, of which that room is a part.
@@ -31,12 +33,32 @@ class Recipe:
     allocate: Callable[[Recipe, list[Size]], Batch]  # from the images' sizes
     grids: list[Size] | None = None
     returns_lists: bool = True  # whether, without return_tensors, a batch is a list and not one tensor
+    placement: Placement | None = None  # takes the place of the attrs' fit, if no fit has this geometry
 
     def geometries(self, sizes: list[Size]) -> list[Geometry]:
         return [fit_image(*size, self.size, grids=self.grids, attrs=self.attrs) for size in sizes]
 
     def empty(self, *shape: int) -> Array:
         return np.empty(shape, self.attrs.dtype)
+
+    def write_files(self, files: list[bytes], rooms: list[Array], **options: Any) -> list[Error | None]:
+        """Decodes each file into its room, and returns each one's error."""
+        if not self.placement:
+            crops = try_decode_and_fit(files, self.size, grids=self.grids, attrs=self.attrs, out=rooms, **options)
+            return [crop.error for crop in crops]
+        errors: list[Error | None] = [None] * len(files)
+        for index, (file, room) in enumerate(zip(files, rooms, strict=True)):
+            try:
+                decode_and_place(file, [self.placement], attrs=self.attrs, out=[room], **options)
+            except Error as error:
+                errors[index] = error.with_traceback(None)
+        return errors
+
+    def write_pixels(self, planes: Array, room: Array, **options: Any) -> None:
+        if self.placement:
+            place(planes, [self.placement], attrs=self.attrs, input_layout="NCHW", out=[room], **options)
+        else:
+            resize(planes, self.size, grids=self.grids, attrs=self.attrs, input_layout="NCHW", out=room, **options)
 
 
 def _require(condition: object, otherwise: str) -> None:
@@ -125,13 +147,19 @@ def _resize_and_crop(settings: Settings, attrs: ResizeAttrs, crop: Any) -> tuple
         _require(not crop or max(crop) <= size.shortest_edge, "crop_size is larger than size")
         return _center_crop(attrs, size.shortest_edge), crop
     _require(size.height and size.width, "size has neither a shortest_edge nor a height and width")
-    _require(crop in (None, (size.height, size.width)), "a centre crop follows a stretch")
     return attrs, (size.height, size.width)
 
 
 def _plain(settings: Settings, attrs: ResizeAttrs) -> Recipe:
-    attrs, size = _resize_and_crop(settings, attrs, settings.do_center_crop and settings.crop_size)
-    return Recipe(settings, attrs, size, _padded_batch if settings.do_pad else _plain_batch)
+    """For a processor that has no steps of its own."""
+    size, crop = settings.size, settings.do_center_crop and settings.crop_size
+    allocate = _padded_batch if settings.do_pad else _plain_batch
+    if crop and size.height and not size.shortest_edge and (crop.height, crop.width) != (size.height, size.width):
+        _require(crop.height <= size.height and crop.width <= size.width, "crop_size is larger than size")
+        middle = (size.height - crop.height) // 2, (size.width - crop.width) // 2, crop.height, crop.width
+        placement = Placement((size.height, size.width), written=middle)  # DeiT stretches and then crops.
+        return Recipe(settings, attrs, (crop.height, crop.width), allocate, placement=placement)
+    return Recipe(settings, *_resize_and_crop(settings, attrs, crop), allocate)
 
 
 def _convnext(settings: Settings, attrs: ResizeAttrs) -> Recipe:

@@ -10,7 +10,7 @@ import contextlib
 import io
 import os
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from PIL import Image
 
 from ._arrays import Array
 from ._attrs import ResizeAttrs
-from ._dropin import JPEG_ATTRS, check_pillow_resize, exact_info, open_image, pillow_match, read
+from ._dropin import JPEG_ATTRS, check_pillow_resize, exact_info, is_file, open_image, pillow_match, read
 from ._errors import Error
 from ._placement import Placement, decode_and_place, place
 from ._report import Fallback, Reason, Report, Tally
@@ -53,6 +53,12 @@ class AcceleratedTransform:
     def __reduce__(self) -> tuple[type[AcceleratedTransform], tuple[Any, ...]]:
         return AcceleratedTransform, (self.transform, self._tally)
 
+    def __getattr__(self, name: str) -> Any:
+        """Code that reads `transform.transforms` or `transform.mean` keeps working."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.transform, name)
+
     def __repr__(self) -> str:
         return f"croplet.torch.accelerate({self.transform!r})"
 
@@ -64,25 +70,20 @@ class AcceleratedTransform:
     def __call__(self, source: Any, *others: Any) -> Any:
         """Takes a path, bytes or an open file. Anything else gives what `transform` gives for it."""
         plan = self._current_plan()
-        contents = read(source) if _is_file(source) else None
-        torch_state = torch.default_generator.get_state()
-        python_state = random.getstate() if plan.moves_use_python_random else None  # Saving this one is slow.
+        contents = read(source) if is_file(source) else None
         try:
             if others:
                 raise Fallback(Reason.OPTIONS, "the call has several arguments")
-            result = _start_from_image(plan, source) if contents is None else _start_from_file(plan, contents)
+            started = _start_from_image(plan, source) if contents is None else _start_from_file(plan, contents)
         except (Fallback, Error) as cause:
-            # Damage shows only once the window has been drawn. The original must draw the same one.
-            torch.default_generator.set_state(torch_state)
-            if python_state:
-                random.setstate(python_state)
             self._tally.count_fallback(cause, source)
         else:
             self._tally.count_accelerated()
-            return _finish(plan, result)
-        if contents is not None:
-            source = open_image(source if isinstance(source, (str, os.PathLike)) else contents)
-        return self.transform(source, *others)
+            return _finish(plan, started)
+        if contents is None:
+            return self.transform(source, *others)
+        image = open_image(source if isinstance(source, (str, os.PathLike)) else contents)
+        return self.transform(image, *others) if others else _transform_decoded(plan, image)
 
     def _current_plan(self) -> Plan:
         plan = self._plan
@@ -91,12 +92,21 @@ class AcceleratedTransform:
         return plan
 
 
-def _is_file(source: Any) -> bool:
-    if isinstance(source, (bytes, str, os.PathLike, bytearray, memoryview)):
-        return True
-    if isinstance(source, (np.ndarray, torch.Tensor)):
-        return source.ndim == 1 and source.dtype in (np.uint8, torch.uint8)
-    return hasattr(source, "read")
+@contextlib.contextmanager
+def _rewinding_on_fallback(plan: Plan) -> Iterator[None]:
+    """Damage shows only once the window has been drawn, and the next attempt must draw the same one.
+
+    Other threads share the generators and would repeat their draws, so checks that need no draw come before this.
+    """
+    torch_state = torch.default_generator.get_state()
+    python_state = random.getstate() if plan.moves_use_python_random else None  # Saving this one is slow.
+    try:
+        yield
+    except (Fallback, Error):
+        torch.default_generator.set_state(torch_state)
+        if python_state:
+            random.setstate(python_state)
+        raise
 
 
 def _is_rgb_image(image: Any) -> bool:
@@ -120,24 +130,36 @@ def _draw_stages(plan: Plan, height: int, width: int) -> list[Stage]:
 def _start_from_file(plan: Plan, contents: bytes) -> Any:
     """Returns a PIL image if steps that are not fused come next, and otherwise the conversion's result."""
     info = exact_info(contents)
-    if plan.converts_at_once:
-        return _convert(plan, contents, _draw_stages(plan, info.height, info.width))
-    headers = Image.open(io.BytesIO(contents))
-    return _to_image(plan, contents, _draw_stages(plan, info.height, info.width), headers)
+    headers = None if plan.converts_at_once else Image.open(io.BytesIO(contents))
+    with _rewinding_on_fallback(plan):
+        stages = _draw_stages(plan, info.height, info.width)
+        return _convert(plan, contents, stages) if headers is None else _to_image(plan, contents, stages, headers.info)
 
 
 def _start_from_image(plan: Plan, image: Any) -> Any:
     """As `_start_from_file`."""
     if not _is_rgb_image(image):
         raise Fallback(Reason.IMAGE_KIND, "it is not a file or an RGB PIL image")
-    stages = _draw_stages(plan, image.height, image.width)
-    if not plan.converts_at_once and stages == [Stage((0, 0, image.height, image.width))]:
-        return image
-    # Copying pixels out of Pillow is slow, so only the window is.
-    y, x, height, width = stages[0].window
-    pixels = np.asarray(image if (width, height) == image.size else image.crop((x, y, x + width, y + height)))
-    stages[0].window = 0, 0, height, width
-    return _convert(plan, pixels, stages) if plan.converts_at_once else _to_image(plan, pixels, stages, image)
+    if not plan.speeds_up_images:
+        raise Fallback(Reason.NO_GAIN)
+    with _rewinding_on_fallback(plan):
+        stages = _draw_stages(plan, image.height, image.width)
+        if not plan.converts_at_once and stages == [Stage((0, 0, image.height, image.width))]:
+            return image
+        # Copying pixels out of Pillow is slow, so only the window is.
+        y, x, height, width = stages[0].window
+        pixels = np.asarray(image if (width, height) == image.size else image.crop((x, y, x + width, y + height)))
+        stages[0].window = 0, 0, height, width
+        return _convert(plan, pixels, stages) if plan.converts_at_once else _to_image(plan, pixels, stages, image.info)
+
+
+def _transform_decoded(plan: Plan, image: Any) -> Any:
+    """For a file that Pillow had to decode, croplet can usually still carry out the steps."""
+    try:
+        started = _start_from_image(plan, image)
+    except (Fallback, Error):
+        return plan.transform(image)
+    return _finish(plan, started)
 
 
 def _finish(plan: Plan, image: Any) -> Any:
@@ -157,10 +179,11 @@ def _convert_any(plan: Plan, image: Any) -> Any:
     return run(plan.jitter_steps + plan.conversion.steps, image)
 
 
-def _to_image(plan: Plan, source: bytes | Array, stages: list[Stage], original: Any) -> Any:
-    image = Image.fromarray(_carry_out(plan, source, stages, _PIXELS))
+def _to_image(plan: Plan, source: bytes | Array, stages: list[Stage], metadata: dict[Any, Any]) -> Any:
+    pixels = _carry_out(plan, source, stages, _PIXELS)
+    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels)
     if not any(stage.fill for stage in stages):  # Pillow keeps the EXIF data and the like, except when it pads.
-        image.info = original.info.copy()
+        image.info = metadata.copy()
     return image
 
 

@@ -15,11 +15,9 @@ import numpy as np
 from PIL import Image
 from transformers.image_processing_base import BatchFeature, ImageProcessingMixin
 
-from ._dropin import JPEG_ATTRS, check_pillow_resize
+from ._dropin import JPEG_ATTRS, check_pillow_resize, noise
 from ._errors import Error
-from ._placement import try_decode_and_fit
 from ._report import Fallback, Reason, Report, Tally
-from ._resize import resize
 from ._transformers_images import (
     UPRIGHT_JPEG_ATTRS,
     Picture,
@@ -100,6 +98,7 @@ class AcceleratedProcessor:
             return self._tally.report([], [f"{type(self.original).__name__} ({cause})"])
         attrs = recipe.attrs
         steps = ["decode", f"{attrs.method} resize as {attrs.match}", f"fit {attrs.fit or 'stretch'}"]
+        steps += ["center crop"] if recipe.placement else []
         steps += [step for step in ("rescale", "normalize") if getattr(recipe.settings, f"do_{step}")]
         return self._tally.report(steps, [])
 
@@ -115,7 +114,7 @@ class AcceleratedProcessor:
         """A processor of text and images calls this first. It leaves JPEG files for the later call to decode."""
         return map_nested(functools.partial(fetch, self.original), map_nested(as_source, image_url_or_urls))
 
-    def _process(self, original: Any, images: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def _process(self, method: Any, images: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         images = map_nested(as_source, images)
         sources = flatten(images)
         try:
@@ -133,7 +132,7 @@ class AcceleratedProcessor:
                 if picture.cause:
                     self._tally.count_fallback(picture.cause, picture.source)
             return features
-        return original(map_nested(for_original, images), *arguments, **options)
+        return method(map_nested(for_original, images), *arguments, **options)
 
     def _recipe(self, options: dict[str, Any]) -> Recipe:
         """The processor's attributes can change at any time, so they are a part of what a recipe is looked up by."""
@@ -154,7 +153,7 @@ class AcceleratedProcessor:
 
     def _tried_recipe(self, options: dict[str, Any]) -> Recipe | tuple[Reason, str]:
         """Compares a new recipe with the original on one image, which catches a release that works otherwise."""
-        image = Image.fromarray(np.random.default_rng(0).integers(0, 256, (251, 317, 3), np.uint8))
+        image = Image.fromarray(noise(251, 317))
         try:
             recipe = translate(self.original, options)
             actual = self._carry_out(recipe, [load(self.original, recipe.settings, image)])
@@ -172,19 +171,18 @@ class AcceleratedProcessor:
             for size in sizes:
                 check_pillow_resize(*size)
         rooms, outputs = recipe.allocate(recipe, sizes)
-        fit: dict[str, Any] = {"grids": recipe.grids, "attrs": recipe.attrs, "threads": self._threads}
         for jpeg_attrs in (JPEG_ATTRS, UPRIGHT_JPEG_ATTRS):
             indexes = [index for index, picture in enumerate(pictures) if picture.jpeg_attrs is jpeg_attrs]
             if not indexes:
                 continue
             files, out = [pictures[index].contents for index in indexes], [rooms[index] for index in indexes]
-            crops = try_decode_and_fit(files, recipe.size, jpeg_attrs=jpeg_attrs, out=out, **fit)
-            for index, crop in zip(indexes, crops, strict=True):
-                if crop.error:
-                    pictures[index] = load(self.original, recipe.settings, pictures[index].source, crop.error)
+            errors = recipe.write_files(files, out, jpeg_attrs=jpeg_attrs, threads=self._threads)
+            for index, error in zip(indexes, errors, strict=True):
+                if error:
+                    pictures[index] = load(self.original, recipe.settings, pictures[index].source, error)
         for index, picture in enumerate(pictures):
             if picture.pixels is not None:
-                resize(picture.pixels, recipe.size, input_layout="NCHW", out=rooms[index], **fit)
+                recipe.write_pixels(picture.pixels, rooms[index], threads=self._threads)
         return _as_features(recipe, outputs)
 
 

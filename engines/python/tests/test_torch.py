@@ -20,6 +20,8 @@ from timm.data import create_transform  # noqa: E402
 from torchvision import transforms as v1  # noqa: E402
 from torchvision.transforms import v2  # noqa: E402
 
+import croplet.torch  # noqa: E402
+from croplet._report import Reason  # noqa: E402
 from croplet.torch import accelerate  # noqa: E402
 
 MEAN, STDDEV = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -99,6 +101,8 @@ WHOLLY_FUSED = {
             "Pillow's filter number": [t.Resize((33, 70), 3)],
             "padding crop": [t.CenterCrop((69, 100)), t.RandomHorizontalFlip()],
             "random crop": [t.Resize(48), t.RandomHorizontalFlip(), t.RandomCrop(48)],
+            "padded random crop": [t.Resize(32), t.RandomCrop(32, padding=4), t.RandomHorizontalFlip()],
+            "wide border": [t.RandomHorizontalFlip(), t.RandomCrop((60, 70), padding=[20, 20], fill=(1, 2, 3))],
             "flip first": [t.RandomHorizontalFlip(), t.RandomResizedCrop(48)],
             "jitter": [t.RandomResizedCrop(48), t.ColorJitter(0.9, 0.9, 0.9)],
             "part of jitter": [t.ColorJitter(contrast=0.4)],
@@ -165,7 +169,9 @@ PARTLY_FUSED = {
     "vertical flip": (training(vflip=0.5), ["RandomVerticalFlip"]),
     "reflection": (training(train_crop_mode="rkrc", interpolation="random", hflip=0), ["CenterCropOrPad"]),
     "nearest": (normalized(v1.CenterCrop(20), v1.Resize(48, NEAREST)), ["Resize"]),
-    "padded random crop": (normalized(v1.Resize(32), v1.RandomCrop(32, padding=4)), ["RandomCrop"]),
+    "uneven border": (normalized(v1.Resize(32), v1.RandomCrop(32, padding=(4, 2))), ["RandomCrop"]),
+    "mirrored border": (normalized(v2.RandomCrop(20, padding=4, padding_mode="reflect")), ["RandomCrop"]),
+    "border of a tensor": (v2.Compose([v2.ToImage(), v2.RandomCrop(20, padding=4)]), ["RandomCrop"]),
     "subclass": (normalized(Wider(30), v1.CenterCrop(16)), ["Wider", "CenterCrop"]),
     "subclass of Compose": (Backwards([v1.ToTensor(), v1.Resize(30)]), ["Backwards"]),
     "hook": (normalized(hooked(v1.Resize(30))), ["Resize"]),
@@ -193,7 +199,8 @@ PARTLY_FUSED["mean image"][0].transforms[-1].mean = torch.linspace(0, 1, 16)[Non
 def test_other_steps_run_as_they_were(name, given):
     transform, unfused = PARTLY_FUSED[name]
     report = assert_same(transform, given=given)
-    assert (list(report.unfused), report.fallbacks) == (unfused, {})
+    assert list(report.unfused) == unfused
+    assert set(report.fallbacks) <= ({Reason.NO_GAIN.value} if given is opened else set())
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -238,6 +245,34 @@ def without_last_scan(contents):
 def test_other_files_go_through_the_original(transform, contents, reason):
     report = assert_same(transform, [contents])
     assert (report.accelerated, report.fallbacks) == (0, {reason: 4})
+
+
+def test_the_steps_stay_fused_for_a_file_that_pillow_decodes(monkeypatch):
+    fast = accelerate(TRAINING)
+    fast(FILES[0])
+    monkeypatch.delattr(Image.Image, "resize")
+    assert fast(saved("PNG")).shape == (3, 48, 48)
+
+
+def test_another_format_does_not_take_back_the_draws_of_other_threads(monkeypatch):
+    draws, real = [], croplet.torch.exact_info
+    monkeypatch.setattr(croplet.torch, "exact_info", lambda contents: draws.append(torch.rand(4)) or real(contents))
+    accelerate(normalized())(saved("PNG"))
+    assert not torch.equal(torch.rand(4), *draws)
+
+
+def test_a_pil_image_that_is_only_cropped_stays_in_pillow():
+    assert assert_same(v1.RandomCrop(20), FILES[:1], given=opened).fallbacks == {Reason.NO_GAIN.value: 4}
+
+
+def test_an_open_file_is_read_from_its_start():
+    file = io.BytesIO()
+    file.write(FILES[0])
+    assert assert_same(TRAINING, FILES[:1], given=lambda _: file).accelerated == 4
+
+
+def test_the_transforms_attributes_can_be_read():
+    assert accelerate(TRAINING).transforms is TRAINING.transforms
 
 
 def test_data_after_the_end_of_a_file_is_no_reason_to_fall_back():

@@ -29,6 +29,7 @@ PROCESSORS = {
     "vit": ("ViT", {}),
     "vit, unscaled": ("ViT", {"do_rescale": False, "do_normalize": False, "resample": 1}),
     "vit, not normalised": ("ViT", {"do_normalize": False}),
+    "deit": ("DeiT", {"size": {"height": 61, "width": 50}, "crop_size": {"height": 40, "width": 47}}),
     "dinov2": ("Bit", {"size": {"shortest_edge": 256}, "image_mean": [0.485, 0.456, 0.406]}),
     "convnext": ("ConvNext", {"size": {"shortest_edge": 224}}),
     "convnext 384": ("ConvNext", {}),
@@ -131,7 +132,7 @@ def test_other_inputs(backend):
 
 
 @either_backend
-@pytest.mark.parametrize("name", ["clip", "qwen2", "detr"])
+@pytest.mark.parametrize("name", ["clip", "deit", "qwen2", "detr"])
 def test_the_original_decodes_what_croplet_cannot(name, backend, monkeypatch):
     processor, fast = make(name, backend)
     last_scan = FILES[1].rindex(b"\xff\xda")
