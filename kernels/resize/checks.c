@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "jpeg/source.h"
+#include "resize/stream.h"
 
 croplet_status croplet_check_sides(croplet_context *ctx, const char *what, int32_t height, int32_t width,
                                    int32_t channels) {
@@ -156,11 +157,32 @@ static croplet_status check_fit_gives_size(croplet_context *ctx, const croplet_r
                         attrs->pad_multiple ? " with pad_multiple" : "");
 }
 
+// An item that fails has its image cleared, which for a vast one touches more memory than the limit that refused it. So
+// a size that not even a single pixel could be stretched to fails the whole call.
+static croplet_status check_tables_can_fit(croplet_context *ctx, int32_t height, int32_t width, int32_t channels,
+                                           const croplet_resize_attrs *attrs) {
+  enum { LONG_SIDE = 1 << 16 };
+  if (attrs->fit != CROPLET_FIT_STRETCH || CROPLET_MAX(height, width) < LONG_SIDE) return CROPLET_OK;
+  const croplet_resampling of_a_pixel = {
+      {croplet_plain_axis(1, height), 0, height}, {croplet_plain_axis(1, width), 0, width}, .channels = channels};
+  croplet_resampler resampler;
+  croplet_parts memory = {0};
+  croplet_size_resampler(&resampler, ctx->isa, &of_a_pixel, attrs);
+  croplet_lay_out_resampler(&resampler, &memory);
+  croplet_lay_out_stream(&(croplet_stream){0}, ctx->isa, &resampler, &(croplet_canvas){0}, &memory);
+  if (memory.used <= ctx->limits.max_memory_bytes) return CROPLET_OK;
+  return croplet_fail(ctx, CROPLET_OVER_LIMIT,
+                      "a resize to %d by %d needs at least %" PRIu64
+                      " bytes of working memory; max_memory_bytes is %" PRIu64,
+                      height, width, memory.used, ctx->limits.max_memory_bytes);
+}
+
 croplet_status croplet_measure_resize_output(croplet_context *ctx, croplet_resize_output *output, size_t count,
                                              int32_t channels, const croplet_resize_attrs *attrs,
                                              croplet_buffer *buffer) {
   CROPLET_TRY(check_fit_gives_size(ctx, attrs));
   CROPLET_TRY(check_result(ctx, output->height, output->width, channels, attrs));
+  CROPLET_TRY(check_tables_can_fit(ctx, output->height, output->width, channels, attrs));
   return measure_strides(ctx, output, count, channels, attrs, buffer);
 }
 

@@ -165,3 +165,16 @@ Test(decode_and_place, each_item_has_its_own_outcome) {
   free(other.bytes);
   free(file.bytes);
 }
+
+Test(decode_and_place, a_size_that_no_file_could_reach_is_refused_before_anything_is_written) {
+  enum { WIDTH = 100000000 };
+  const jpeg_file file = encode_jpeg((jpeg_recipe){.height = 8, .width = 8});
+  const croplet_resize_output output = {.capacity = (size_t)WIDTH * 3 * sizeof(float), .height = 1, .width = WIDTH};
+  for (croplet_resize_match match = CROPLET_MATCH_TENSORFLOW; match <= CROPLET_MATCH_OPENCV; match++) {
+    const croplet_resize_attrs attrs = croplet_resize_with_match(croplet_resize_defaults(), match);
+    croplet_resize_item item = {file.bytes, file.size, .window = CROPLET_WHOLE_IMAGE};
+    cr_expect_eq(croplet_resize_output_size(ctx, 1, 1, WIDTH, 3, &attrs, &(size_t){0}), CROPLET_OVER_LIMIT);
+    cr_expect_eq(croplet_decode_crop_resize(ctx, &item, 1, NULL, &attrs, output), CROPLET_OVER_LIMIT);
+  }
+  free(file.bytes);
+}
