@@ -27,8 +27,38 @@ static void make_padding(const croplet_canvas *canvas, const croplet_resize_attr
     repeat(canvas->padding + plane * plane_bytes, canvas->pixel_bytes, plane_bytes);
 }
 
-// Hands each tile that row `y` of the canvas crosses its piece of the packed `row`. The pieces are too scattered for
-// the hardware to prefetch, so each copy asks for the memory that the next row will write.
+// Equal pieces of a row, which go to equally spaced tiles.
+typedef struct {
+  const uint8_t *from;
+  uint8_t *to;
+  size_t count, bytes, from_stride, to_stride;
+} pieces;
+
+// A piece is copied as its two ends of `end_bytes`, which is a constant, or if that is 0 in a loop. The tiles are too
+// scattered for the hardware to prefetch, so each copy asks for the memory that a later row will write.
+CROPLET_INLINE void copy_pieces_by(size_t end_bytes, pieces all) {
+  for (size_t i = 0; i < all.count; i++, all.from += all.from_stride, all.to += all.to_stride) {
+    if (end_bytes) {
+      croplet_prefetch(all.to, 2 * all.bytes);
+      vec_copy_ends(all.to, all.from, all.bytes, end_bytes);
+    } else {
+      for (size_t line = 0; line < all.bytes; line += CROPLET_ALIGNMENT) croplet_prefetch(all.to, all.bytes + line);
+      vec_copy(all.to, all.from, all.bytes);
+    }
+  }
+}
+
+// The rows of the usual patches get loops of their own.
+CROPLET_INLINE void copy_pieces(pieces all) {
+  if (all.bytes < 16 || all.bytes > 64)
+    copy_pieces_by(0, all);
+  else if (all.bytes < 32)
+    copy_pieces_by(16, all);
+  else
+    copy_pieces_by(32, all);
+}
+
+// Hands each tile that row `y` of the canvas crosses its piece of the packed `row`.
 static void cut_into_tiles(const croplet_canvas *canvas, uint8_t *data, const uint8_t *row, size_t y) {
   const croplet_tiling tiling = canvas->tiling;
   const size_t height = (size_t)tiling.height, group = (size_t)tiling.group, frames = (size_t)tiling.frames;
@@ -36,16 +66,12 @@ static void cut_into_tiles(const croplet_canvas *canvas, uint8_t *data, const ui
   const size_t piece = (size_t)tiling.width * canvas->pixel_bytes, frame_bytes = height * piece;
   const size_t tile_bytes = planes * frames * frame_bytes;
   const size_t first_tile = tile_row / group * group * columns + tile_row % group * group;
-  uint8_t *square = data + first_tile * tile_bytes + y % height * piece;
-  for (size_t column = 0; column < columns; square += group * group * tile_bytes) {
-    uint8_t *to = square;
-    for (size_t i = 0; i < group; i++, column++)
-      for (size_t plane = 0; plane < planes; plane++)
-        for (size_t frame = 0; frame < frames; frame++, to += frame_bytes) {
-          for (size_t line = 0; line < piece; line += CROPLET_ALIGNMENT) croplet_prefetch(to, piece + line);
-          vec_copy(to, row + (plane * columns + column) * piece, piece);
-        }
-  }
+  uint8_t *to = data + first_tile * tile_bytes + y % height * piece;
+  for (size_t column = 0; column < group; column++)
+    for (size_t plane = 0; plane < planes; plane++)
+      for (size_t frame = 0; frame < frames; frame++, to += frame_bytes)
+        copy_pieces((pieces){row + (plane * columns + column) * piece, to, columns / group, piece, group * piece,
+                             group * group * tile_bytes});
 }
 
 // Pads the bytes from `first` up to `end` of row `y`, in each plane.
