@@ -44,6 +44,22 @@ static uint8_t *take_slot(pusher *self) {
   return slot;
 }
 
+// A block map can give each panel's blocks by themselves, so the whole window's are never held.
+static bool reads_by_panel(const croplet_window_reading *reading) {
+  const croplet_opened_jpeg *opened = reading->source->opened;
+  return opened && opened->keeps == CROPLET_KEEPS_MAP && reading->plan.orientation != 1;
+}
+
+static croplet_status render_panel(const pusher *self, croplet_window window, uint8_t *panel) {
+  const croplet_window_reading *reading = self->reading;
+  const croplet_plan plan = croplet_plan_window(reading->source->header, reading->attrs, &reading->info, window);
+  const bool recalls = reads_by_panel(reading);
+  croplet_coefficients recalled;
+  if (recalls) CROPLET_TRY(croplet_recall_blocks(self->ctx, reading->source->opened, &plan, &recalled));
+  return croplet_render(self->ctx, &plan, recalls ? &recalled : &reading->coefficients, plan.window.rows, panel,
+                        self->pitch);
+}
+
 static croplet_status push_turned_rows(pusher *self) {
   const croplet_window_reading *reading = self->reading;
   croplet_row_sink *sink = self->sink;
@@ -52,8 +68,7 @@ static croplet_status push_turned_rows(pusher *self) {
   while (sink->wanted != CROPLET_NO_MORE_ROWS) {
     const int32_t top = sink->wanted, rows = CROPLET_MIN(PANEL_ROWS, sink->end - top);
     const croplet_window window = {reading->window.y + top, reading->window.x, rows, reading->window.width};
-    const croplet_plan plan = croplet_plan_window(reading->source->header, reading->attrs, &reading->info, window);
-    CROPLET_TRY(croplet_render(self->ctx, &plan, &reading->coefficients, plan.window.rows, panel, self->pitch));
+    CROPLET_TRY(render_panel(self, window, panel));
     while (sink->wanted < top + rows)
       sink->push(sink, memcpy(take_slot(self), panel + (size_t)(sink->wanted - top) * self->pitch, row_bytes(self)));
   }
@@ -127,6 +142,7 @@ static croplet_status read_blocks(croplet_context *ctx, croplet_window_reading *
   const croplet_opened_jpeg *opened = reading->source->opened;
   const croplet_jpeg_header *header = reading->source->header;
   const croplet_plan *plan = &reading->plan;
+  if (reads_by_panel(reading)) return CROPLET_OK;
   if (opened && opened->keeps != CROPLET_KEEPS_NOTHING)
     return croplet_recall_blocks(ctx, opened, plan, &reading->coefficients);
   const croplet_jpeg_method method = croplet_choose_method(header);

@@ -70,10 +70,18 @@ static croplet_status plan_image(croplet_context *ctx, const batch_call *call, i
                                    .vertical = reduce(info->height, turn.reverses_y, factor),
                                    .horizontal = reduce(info->width, turn.reverses_x, factor),
                                    .images = 1};
-  CROPLET_TRY(croplet_plan_job(ctx, &self->job, decoding_cost));
-  // Several shares need all of the window's bits at once, where a single one needs only a few at a time.
-  if (self->source.header->size > ctx->limits.max_memory_bytes / 4) self->job.shares_of_image = 1;
-  return CROPLET_OK;
+  return croplet_plan_job(ctx, &self->job, decoding_cost);
+}
+
+// The quickest ways to feed several shares, or to turn an image, hold all of the window's bits. If the file is large
+// for the limit, this chooses a way that holds only a few at a time. The caller closes *opened.
+static croplet_status spare_memory(croplet_context *ctx, image_call *self, croplet_opened_jpeg **opened) {
+  const croplet_jpeg_info *info = &self->info;
+  if (self->source.header->size <= ctx->limits.max_memory_bytes / 4 || info->progressive || info->arithmetic)
+    return CROPLET_OK;
+  self->job.shares_of_image = 1;
+  const bool turns = self->attrs.apply_orientation && info->orientation != 1;
+  return turns && !self->source.opened ? croplet_open_source(ctx, &self->source, opened) : CROPLET_OK;
 }
 
 static const croplet_source_rows decoded_rows = {.end = UINTPTR_MAX};
@@ -129,7 +137,10 @@ static croplet_status decode_and_place(croplet_context *ctx, const batch_call *c
                                        int32_t *exact_rows) {
   self->window = (croplet_window){0};
   CROPLET_TRY(plan_image(ctx, call, self, targets, count));
+  croplet_opened_jpeg *opened = NULL;
+  CROPLET_TRY(spare_memory(ctx, self, &opened));
   const croplet_status status = run_job(ctx, self);
+  croplet_close_jpeg(opened);
   *window_height = self->window.height;
   *exact_rows = count_exact_rows(self);
   return status;

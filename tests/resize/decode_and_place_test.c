@@ -111,8 +111,8 @@ static croplet_status fit_to_224(croplet_resize_item *item, const croplet_resize
 }
 
 Test(decode_and_place, needs_room_for_neither_the_image_nor_the_file) {
-  const jpeg_file file =
-      encode_jpeg((jpeg_recipe){2000, 3000, .h = {2, 1, 1}, .v = {2, 1, 1}, .quality = 100, .content = CONTENT_NOISE});
+  const jpeg_file file = encode_jpeg((jpeg_recipe){2000, 3000, .h = {2, 1, 1}, .v = {2, 1, 1}, .quality = 100,
+                                                   .orientation = 6, .content = CONTENT_NOISE});
   croplet_limits limits = croplet_context_limits(ctx);
   limits.max_memory_bytes = 8 << 20;
   cr_assert_gt(file.size, limits.max_memory_bytes);
@@ -126,6 +126,13 @@ Test(decode_and_place, needs_room_for_neither_the_image_nor_the_file) {
   require_ok(croplet_context_set_limits(ctx, limits));
   require_ok(croplet_context_set_pool(ctx, NULL, NULL, 2));
   require_ok(fit_to_224(&(croplet_resize_item){file.bytes, file.size, .window = CROPLET_WHOLE_IMAGE}, NULL));
+  // Nor is there room for it beside the panels of a turned image.
+  const croplet_jpeg_attrs turning = croplet_jpeg_with_apply_orientation(croplet_jpeg_defaults(), true);
+  float pixel[3];
+  require_ok(croplet_context_set_pool(ctx, NULL, NULL, 1));
+  require_ok(croplet_decode_crop_resize(
+      ctx, &(croplet_resize_item){file.bytes, file.size, .window = CROPLET_WHOLE_IMAGE}, 1, &turning, NULL,
+      (croplet_resize_output){pixel, sizeof pixel, .height = 1, .width = 1}));
   free(file.bytes);
 }
 
