@@ -1,7 +1,6 @@
 """The resize against the real TensorFlow, Pillow and torchvision."""
 
 import io
-import re
 
 import numpy as np
 import pytest
@@ -86,17 +85,13 @@ def test_a_training_batch_matches_torchvision(samples, dtype):
         assert largest_difference(ours * levels, theirs * levels) < (1.0001 if dtype == "float32" else 1.06)
 
 
-def test_the_manuals_evaluation_recipe_matches_torchvisions(samples):
+def test_a_shorter_side_gives_torchvisions_evaluation_recipe(samples):
     transforms = pytest.importorskip("torchvision.transforms")
     recipe = transforms.Compose([transforms.Resize(256), transforms.CenterCrop(224)])
-    example = re.search(
-        r"### torchvision's.*?```python\n(.*?)```", (ROOT / "docs" / "resize.md").read_text(), re.DOTALL
-    )
     for file in [(FAULTS / "checks-375x500.jpg").read_bytes(), *samples[0]]:
-        variables = {"croplet": croplet, "file": file}
-        exec(example[1], variables)
+        (ours,) = croplet.decode_crop_resize([file], None, 224, match="pillow", shorter_side=256)
         theirs = np.asarray(recipe(Image.open(io.BytesIO(file)).convert("RGB")))
-        assert largest_difference(variables["image"], theirs) == 0
+        assert largest_difference(ours, theirs) == 0
 
 
 def test_random_windows_are_distributed_as_torchvisions():
