@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
-from samples import CORPUS, FAULTS, ROOT
+from samples import CORPUS, FAULTS
 
 import croplet
 
