@@ -31,13 +31,7 @@ static const cli_flag flags[] = {
 
 enum { NOT_GIVEN = -1 };
 
-static bool makes_tiles(const croplet_resize_attrs *attrs) {
-  return attrs->fit == CROPLET_FIT_QWEN || attrs->fit == CROPLET_FIT_INTERNVL || attrs->fit == CROPLET_FIT_LLAVA_NEXT;
-}
-
-static bool has_fixed_shape(const cli_resize_job *job) {
-  return job->size[0] && !job->attrs.pad_multiple && !makes_tiles(&job->attrs);
-}
+static bool has_fixed_shape(const cli_resize_job *job) { return job->size[0] && croplet_fit_gives_size(&job->attrs); }
 
 static void check_flags(const cli_resize_job *job) {
   if (!job->size[0] && !job->attrs.shorter_side && !job->attrs.fit)
@@ -94,7 +88,7 @@ static void describe_result(cli_resize_job *job) {
   }
   cli_format format = job->plan.destination.format;
   if (format == CLI_NPY) return;
-  if (makes_tiles(&job->attrs))
+  if (croplet_fit_makes_tiles(&job->attrs))
     cli_misuse("this fit makes tiles or patches, which no picture can hold; write .npy instead");
   cli_check_layout(format, job->attrs.layout);
   cli_error error;
@@ -115,7 +109,7 @@ static bool make_resized(croplet_context *ctx, const void *settings, const cli_s
     geometry.targets[i].placement.flip = flip;
   }
   if (flip) result->orientation = cli_mirrored_orientation(result->orientation);
-  if (makes_tiles(&job->attrs)) result->grid = geometry.grid;
+  if (croplet_fit_makes_tiles(&job->attrs)) result->grid = geometry.grid;
 
   croplet_place_item item = {.bytes = source->file.bytes,
                              .size = source->file.size,
@@ -139,7 +133,7 @@ int cli_resize(cli_session *session, int argc, char **argv) {
                         cli_jpeg_flags(&plan->attrs)}};
   cli_start(session, argc, argv, &syntax);
   check_flags(&job);
-  if (makes_tiles(&job.attrs)) plan->destination.usual_format = CLI_NPY;
+  if (croplet_fit_makes_tiles(&job.attrs)) plan->destination.usual_format = CLI_NPY;
   cli_complete_plan(plan, has_fixed_shape(&job));
   settle_defaults(&job.attrs, plan->destination.format);
   describe_result(&job);

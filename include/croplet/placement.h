@@ -46,6 +46,16 @@ CROPLET_API croplet_status croplet_placement_shape(croplet_context *ctx, const c
                                                    int32_t channels, const croplet_resize_attrs *attrs,
                                                    int64_t shape[4], size_t *rank, size_t *bytes);
 
+// Whether the attrs' fit cuts its result into tiles or patches.
+static inline bool croplet_fit_makes_tiles(const croplet_resize_attrs *attrs) {
+  return attrs->fit == CROPLET_FIT_QWEN || attrs->fit == CROPLET_FIT_INTERNVL || attrs->fit == CROPLET_FIT_LLAVA_NEXT;
+}
+
+// Whether the fit, when it is given a size, makes one image of just that size, as the calls in resize.h need.
+static inline bool croplet_fit_gives_size(const croplet_resize_attrs *attrs) {
+  return !croplet_fit_makes_tiles(attrs) && !attrs->pad_multiple;
+}
+
 // A number of tiles or patches.
 typedef struct croplet_grid {
   int32_t rows, columns;

@@ -4,9 +4,7 @@
 #include <stdio.h>
 
 size_t croplet_dtype_size(croplet_dtype dtype) {
-  static const size_t sizes[] = {
-      [CROPLET_FLOAT32] = 4, [CROPLET_UINT8] = 1, [CROPLET_FLOAT16] = 2, [CROPLET_BFLOAT16] = 2, [CROPLET_INT8] = 1};
-  return (size_t)dtype < CROPLET_COUNT(sizes) ? sizes[dtype] : 0;
+  return (size_t)dtype <= CROPLET_INT8 ? croplet_element_size(dtype) : 0;
 }
 
 const char *croplet_shape_bytes(const int64_t *shape, size_t rank, size_t element_size, size_t *bytes) {

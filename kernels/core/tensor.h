@@ -30,7 +30,12 @@ typedef struct {
   size_t needed;        // from the first byte that the call uses through the last
 } croplet_buffer;
 
-// Images in memory are uint8 or float32.
+// croplet_dtype_size of a valid type, in a form that the compiler can fold.
+CROPLET_INLINE size_t croplet_element_size(croplet_dtype dtype) {
+  return dtype == CROPLET_FLOAT32 ? 4 : dtype == CROPLET_FLOAT16 || dtype == CROPLET_BFLOAT16 ? 2 : 1;
+}
+
+// Images to resize are uint8 or float32.
 croplet_status croplet_check_image_dtype(croplet_context *ctx, int32_t dtype);
 
 // Refuses an image of more than max_pixels. The product of the sides must fit 64 bits.

@@ -4,7 +4,7 @@
 
 #include <croplet/tensor.h>
 
-#include "core/common.h"
+#include "core/tensor.h"
 
 // An axis of one element has the stride that it would have if packed, so a grey image is both interleaved and planar.
 typedef struct {
@@ -14,10 +14,6 @@ typedef struct {
   size_t row_bytes;                                     // of one row's elements, in all channels together
   ptrdiff_t row_stride, column_stride, channel_stride;  // in bytes
 } croplet_raster;
-
-CROPLET_INLINE size_t croplet_element_size(croplet_dtype dtype) {
-  return dtype == CROPLET_FLOAT32 ? sizeof(float) : dtype == CROPLET_UINT8 ? 1 : sizeof(uint16_t);
-}
 
 // A packed raster with the channels and type of `like`.
 CROPLET_INLINE croplet_raster croplet_packed_raster(const croplet_raster *like, size_t height, size_t width,

@@ -11,7 +11,7 @@ static void repeat(uint8_t *start, size_t period, size_t bytes) {
 
 static void make_padding(const croplet_canvas *canvas, const croplet_resize_attrs *attrs) {
   const croplet_encoding encoding = croplet_encoding_for(attrs);
-  const size_t element_bytes = croplet_element_bytes(encoding.dtype), plane_bytes = canvas->width * canvas->pixel_bytes;
+  const size_t element_bytes = croplet_element_size(encoding.dtype), plane_bytes = canvas->width * canvas->pixel_bytes;
   const size_t interleaved = canvas->pixel_bytes / element_bytes;
   // Only three channels can have different values.
   for (size_t channel = 0; channel < canvas->planes * interleaved; channel++) {

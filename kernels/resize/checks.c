@@ -149,7 +149,7 @@ croplet_canvas croplet_canvas_of(const croplet_target *target, int32_t channels,
 }
 
 static croplet_status check_fit_gives_size(croplet_context *ctx, const croplet_resize_attrs *attrs) {
-  if (attrs->fit <= CROPLET_FIT_DETR && !attrs->pad_multiple) return CROPLET_OK;
+  if (croplet_fit_gives_size(attrs)) return CROPLET_OK;
   return CROPLET_REFUSE(ctx,
                         "fit \"%s\"%s gives results whose shape depends on the image, which this call cannot hold; "
                         "start from croplet_fit_image, or in Python use decode_and_fit",

@@ -2,13 +2,9 @@
 #ifndef CROPLET_RESIZE_ENCODE_H
 #define CROPLET_RESIZE_ENCODE_H
 
+#include "core/tensor.h"
 #include "resize/encoding.h"
 #include "simd/convert.h"
-
-// croplet_dtype_size, in a form that the compiler can fold.
-CROPLET_INLINE size_t croplet_element_bytes(croplet_dtype dtype) {
-  return dtype == CROPLET_FLOAT32 ? 4 : dtype == CROPLET_FLOAT16 || dtype == CROPLET_BFLOAT16 ? 2 : 1;
-}
 
 CROPLET_INLINE vf32 croplet_normalize(const croplet_encoding *encoding, vf32 samples, vf32 means, vf32 stddevs) {
   return (samples * encoding->scale_high + samples * encoding->scale_low - means) / stddevs;

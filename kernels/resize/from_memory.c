@@ -7,8 +7,7 @@
 static croplet_status check_input(croplet_context *ctx, croplet_resize_input input, const croplet_resize_attrs *given,
                                   croplet_resize_attrs *attrs, croplet_buffer *memory) {
   CROPLET_TRY(croplet_load_attrs(ctx, croplet_resize_table(), given, attrs));
-  if (input.dtype != CROPLET_FLOAT32 && input.dtype != CROPLET_UINT8)
-    return CROPLET_REFUSE(ctx, "the input's dtype must be 0 (float32) or 1 (uint8), not %d", input.dtype);
+  CROPLET_TRY(croplet_check_image_dtype(ctx, input.dtype));
   if (attrs->match != CROPLET_MATCH_TENSORFLOW && input.dtype != CROPLET_UINT8)
     return CROPLET_REFUSE(ctx, "match \"%s\" takes uint8 images, not float32",
                           croplet_find_attr(croplet_resize_table(), "match")->choices[attrs->match]);

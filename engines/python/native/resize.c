@@ -12,8 +12,7 @@ static PyObject *prepare_output(python_call *call, PyObject *out, bool is_batch,
 
 // Whether the result's shape depends on the image's.
 static bool has_variable_shape(const croplet_resize_attrs *attrs, PyObject *size) {
-  return size == Py_None || attrs->pad_multiple || attrs->fit == CROPLET_FIT_QWEN ||
-         attrs->fit == CROPLET_FIT_INTERNVL || attrs->fit == CROPLET_FIT_LLAVA_NEXT;
+  return size == Py_None || !croplet_fit_gives_size(attrs);
 }
 
 // The window is read last, so that an item that fails here keeps an empty one and the library zeroes its image.

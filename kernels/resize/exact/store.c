@@ -42,7 +42,7 @@ CROPLET_INLINE void store_vector(croplet_dtype dtype, bool normalises, const cro
 }
 
 CROPLET_INLINE void store_values(croplet_dtype dtype, bool normalises, const croplet_row_format *format, run samples) {
-  const size_t sample_bytes = croplet_element_bytes(dtype);
+  const size_t sample_bytes = croplet_element_size(dtype);
   const croplet_encoding encoding = format->encoding;  // No store can alias this copy, so it stays in registers.
   size_t place = 0, phase = 0;
   while (place + 3 * VEC_F32 <= samples.count) {

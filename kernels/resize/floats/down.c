@@ -28,7 +28,7 @@ CROPLET_INLINE void blend_group(croplet_blend taps, size_t place, vf32 group[3])
 CROPLET_INLINE void write_groups(croplet_dtype dtype, bool planar, const croplet_down *down, croplet_blend taps,
                                  run to) {
   const croplet_encoding encoding = down->encoding;
-  const size_t vector_bytes = VEC_I32 * croplet_element_bytes(dtype);
+  const size_t vector_bytes = VEC_I32 * croplet_element_size(dtype);
   vf32 gains[3], biases[3], group[3];
   CROPLET_UNROLL
   for (int i = 0; i < 3; i++) {
@@ -81,7 +81,7 @@ CROPLET_INLINE void write_row(croplet_dtype dtype, const croplet_down *down, con
 
   uint8_t last[3 * VEC_BYTES];
   write_groups(dtype, down->to_planes, down, *taps, (run){whole, whole + GROUP, last, VEC_BYTES});
-  const size_t planes = down->to_planes ? 3 : 1, bytes = croplet_element_bytes(dtype);
+  const size_t planes = down->to_planes ? 3 : 1, bytes = croplet_element_size(dtype);
   size_t left_bytes = left / planes * bytes;
   CROPLET_FORGET(left_bytes);  // Or gcc copies with a string instruction, which is slow to start.
   for (size_t i = 0; i < planes; i++)
